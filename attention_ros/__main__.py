@@ -1,0 +1,3 @@
+from attention_ros.cli import main
+
+main()

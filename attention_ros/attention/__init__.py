@@ -1,0 +1,1 @@
+"""From people and detections to the attended object."""

@@ -1,0 +1,1 @@
+"""Reading and writing: videos, bags, image encodings, tracks and labels."""

@@ -1,0 +1,59 @@
+"""Every setting of the stages, defined once. ROS parameters, launch arguments and options follow from here."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from attention_ros.errors import UserError, describe
+
+_Self = TypeVar("_Self", bound="SettingsGroup")
+
+
+class SettingsGroup(BaseModel):
+    """Fields are str, int, float or bool, with names unique across groups, so that each is one ROS parameter."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @classmethod
+    def checked(cls: type[_Self], values: Mapping[str, Any]) -> _Self:
+        """Builds the group from a user's values, refusing a wrong one by name."""
+        try:
+            return cls.model_validate(dict(values))
+        except ValidationError as error:
+            raise UserError(f"bad setting {describe(error)}") from None
+
+
+class RuntimeSettings(SettingsGroup):
+    models: str = Field("", description="Folder of YOLO weights, searched before ATTENTION_ROS_MODELS and the cache.")
+    device: Literal["auto", "cpu"] = Field("auto", description="`auto` runs YOLO on CUDA where ONNX Runtime has it.")
+    threads: int = Field(1, ge=1, le=64, description="CPU threads for each YOLO network.")
+
+
+class PoseSettings(RuntimeSettings):
+    pose_weights: str = Field("yolo11n-pose", description="An Ultralytics pose model: a name, or a .pt or .onnx file.")
+    person_threshold: float = Field(0.35, gt=0, lt=1, description="Confidence needed to start following a person.")
+    max_people: int = Field(8, ge=1, le=32, description="The most people followed at once; the largest are kept.")
+
+
+class DetectorSettings(RuntimeSettings):
+    detector_weights: str = Field("yolo11n", description="An Ultralytics detector: a name, or a .pt or .onnx file.")
+    detector_rate_hz: float = Field(5.0, ge=1.5, le=60, description="Looks a second while someone is in view.")
+    detector_threshold: float = Field(0.02, gt=0, lt=1, description="The weakest detection kept as a candidate.")
+    hand_crops: bool = Field(True, description="Also look closely around each person's hands.")
+
+
+class AttentionSettings(SettingsGroup):
+    model: str = Field("nearest", description="`nearest` or `head-ray`.")
+    threshold: float = Field(0.5, ge=0, le=1, description="Probability that something is attended, needed to name it.")
+    classes: str = Field("", description="Comma-separated classes that may be reported; empty for all.")
+    ignore_classes: str = Field("", description="Comma-separated classes that are never reported.")
+    task: str = Field("", description="The task the person is known to be doing; empty to infer it.")
+    person: str = Field("", description="Id of the primary person; empty for the largest in view.")
+    max_detection_age_s: float = Field(
+        1.0, gt=0, le=2, description="Detections that arrive later than this are dropped."
+    )
+
+
+class Settings(PoseSettings, DetectorSettings, AttentionSettings):
+    """All stages together, as `run`, `eval` and the Python API take them."""
