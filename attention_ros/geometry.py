@@ -16,6 +16,8 @@ FACE, EARS, SHOULDERS, ELBOWS, WRISTS, HIPS = (
     slice(11, 13),
 )
 _HAND_PAST_WRIST = 0.35
+_LIMBS = np.array([(5, 11), (6, 12), (5, 7), (6, 8), (7, 9), (8, 10), (5, 6), (3, 4)])
+_LIMB_TORSOS = np.array([1.0, 1.0, 0.6, 0.6, 0.55, 0.55, 0.72, 0.36])
 
 
 def centres(xyxy: Array) -> Array:
@@ -78,3 +80,31 @@ def hands(keypoints: Array) -> Array:
     palms = wrists.copy()
     palms[..., :2] += _HAND_PAST_WRIST * (wrists[..., :2] - elbows[..., :2]) * has_forearm
     return palms
+
+
+def best_pairs(affinity: Array, at_least: float) -> tuple[Array, Array]:
+    """Rows and columns of (N, M) paired one to one, best first.
+
+    Greedy on purpose: an optimal assignment gives up one certain pair for two doubtful ones.
+    """
+    rows, columns = np.nonzero(affinity >= at_least)
+    order = np.argsort(-affinity[rows, columns], kind="stable")
+    pairs: dict[int, int] = {}
+    taken = set()
+    for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
+        if row not in pairs and column not in taken:
+            pairs[row] = column
+            taken.add(column)
+    return np.array(list(pairs), dtype=int), np.array(list(pairs.values()), dtype=int)
+
+
+def body_scale(keypoints: Array, person_xyxy: Array) -> Array:
+    """About one torso length in pixels, (...,), from whichever parts are seen.
+
+    Each limb can only look shorter than it is, so the second longest estimate is taken: the longest may be a fault.
+    """
+    a, b = keypoints[..., _LIMBS[:, 0], :], keypoints[..., _LIMBS[:, 1], :]
+    seen = np.minimum(a[..., 2], b[..., 2]) >= SEEN
+    estimates = np.sort(np.hypot(a[..., 0] - b[..., 0], a[..., 1] - b[..., 1]) * seen / _LIMB_TORSOS, axis=-1)
+    from_limbs = np.where(estimates[..., -2] > 0, estimates[..., -2], estimates[..., -1])
+    return np.maximum(from_limbs, np.maximum(0.25 * sizes(person_xyxy).max(axis=-1), 1.0))

@@ -39,7 +39,7 @@ class PoseSettings(RuntimeSettings):
 class DetectorSettings(RuntimeSettings):
     detector_weights: str = Field("yolo11n", description="An Ultralytics detector: a name, or a .pt or .onnx file.")
     detector_rate_hz: float = Field(5.0, ge=1.5, le=60, description="Looks a second while someone is in view.")
-    detector_threshold: float = Field(0.02, gt=0, lt=1, description="The weakest detection kept as a candidate.")
+    detector_threshold: float = Field(0.01, gt=0, lt=1, description="The weakest detection kept as a candidate.")
     hand_crops: bool = Field(True, description="Also look closely around each person's hands.")
 
 

@@ -1,0 +1,111 @@
+"""The pose stage: people with stable ids and keypoints, and the camera's own motion."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from attention_ros import geometry
+from attention_ros.clock import StreamClock
+from attention_ros.perception.motion import CameraMotion
+from attention_ros.perception.yolo import Boxes, Yolo, strongest
+from attention_ros.scene import Array, Frame, Observation, People
+from attention_ros.settings import PoseSettings
+
+_CROP_PIXELS = 224 * 192
+_MOST_CROPS = 4
+_SEARCH_PERIOD_S = 0.8
+_EMPTY_SEARCH_PERIOD_S = 0.35
+_FOLLOW_THRESHOLD = 0.12
+_FOLLOW_LOST_S = 0.5
+_KEEP_ID_S = 2.0
+
+
+@dataclass
+class _Track:
+    id: str
+    xyxy: Array
+    seen_s: float
+
+
+class PoseStage:
+    """Follows each person in a small crop, and searches the whole frame for newcomers now and then.
+
+    A crop costs under a quarter of the whole frame, so from five people up the whole frame is used instead.
+    """
+
+    def __init__(self, settings: PoseSettings) -> None:
+        self._settings = settings
+        self._network = Yolo(settings.pose_weights, "pose", settings)
+        self._clock = StreamClock()
+        self._ids = map(str, itertools.count(1))
+        self._restart()
+
+    def _restart(self) -> None:
+        self._tracks: list[_Track] = []
+        self._motion = CameraMotion()
+        self._searched_s = -math.inf
+
+    def step(self, frame: Frame) -> Observation:
+        time_s, restarted = self._clock.tick(frame.stamp_ns, frame.size)
+        if restarted:
+            self._restart()
+        self._tracks = [track for track in self._tracks if time_s - track.seen_s <= _KEEP_ID_S]
+        found = self._find(frame.bgr, time_s)
+        people = People.empty() if found is None else self._identify(found, time_s)
+        view = self._motion.step(frame.bgr, time_s, people.xyxy)
+        return Observation(frame.index, frame.stamp_ns, frame.size, people, view=view)
+
+    def _find(self, bgr: Array, time_s: float) -> Boxes | None:
+        followed = [track for track in self._tracks if time_s - track.seen_s <= _FOLLOW_LOST_S]
+        crowded = len(followed) > _MOST_CROPS
+        parts = [] if crowded else [self._find_around(bgr, track.xyxy) for track in followed]
+        in_crops = sum(len(part.scores) for part in parts)
+        if crowded or time_s - self._searched_s >= (_SEARCH_PERIOD_S if in_crops else _EMPTY_SEARCH_PERIOD_S):
+            self._searched_s = time_s
+            parts.append(self._network.whole(bgr, _FOLLOW_THRESHOLD))
+        if not parts:
+            return None
+        found = Boxes.joined(parts)
+        # A crop's answer wins over the whole frame's, so that keypoints do not jump when the search runs.
+        found = found.take(strongest(found.xyxy, found.scores + (np.arange(len(found.scores)) < in_crops), 0.6))
+        return found.take(_distinct(found))
+
+    def _find_around(self, bgr: Array, xyxy: Array) -> Boxes:
+        """The one person in a crop around `xyxy` who fits it best, if any."""
+        size = geometry.sizes(xyxy)
+        around = geometry.boxes_around(geometry.centres(xyxy), size / 2 + size.max() * np.array([0.22, 0.13]))
+        region = geometry.clip_to(around, (bgr.shape[1], bgr.shape[0]))
+        zoom = math.sqrt(_CROP_PIXELS / max(geometry.areas(region), 1))
+        found = self._network.region(bgr, region, zoom, _FOLLOW_THRESHOLD)
+        overlap = geometry.iou(found.xyxy, xyxy[None])[:, 0]
+        best = np.argsort(-found.scores * np.minimum(overlap, 0.6))[:1]
+        return found.take(best[overlap[best] > 0.15])
+
+    def _identify(self, found: Boxes, time_s: float) -> People:
+        known = np.array([track.xyxy for track in self._tracks]).reshape(-1, 4)
+        rows, columns = geometry.best_pairs(geometry.iou(found.xyxy, known), 0.15)
+        tracks = {row: self._tracks[column] for row, column in zip(rows, columns, strict=True)}
+        newcomers = [row for row, score in enumerate(found.scores) if score >= self._settings.person_threshold]
+        by_size = sorted({*tracks, *newcomers}, key=lambda row: -geometry.areas(found.xyxy[row]))
+        kept = by_size[: self._settings.max_people]
+        for row in kept:
+            if row not in tracks:
+                tracks[row] = _Track(next(self._ids), found.xyxy[row], time_s)
+                self._tracks.append(tracks[row])
+            tracks[row].xyxy, tracks[row].seen_s = found.xyxy[row], time_s
+        keypoints = np.dstack([found.extras[kept, :, :2].round(1), found.extras[kept, :, 2:].round(2)])
+        keypoints *= keypoints[..., 2:] > 0
+        return People(
+            tuple(tracks[row].id for row in kept), found.xyxy[kept].round(1), found.scores[kept].round(3), keypoints
+        )
+
+
+def _distinct(found: Boxes) -> Array:
+    """Mask of the rows whose skeleton is not that of an earlier row: two boxes often hold one body."""
+    both_seen = np.minimum(found.extras[:, None, :, 2], found.extras[:, :, 2]) >= geometry.SEEN
+    apart_px = np.linalg.norm(found.extras[:, None, :, :2] - found.extras[:, :, :2], axis=-1)
+    close = (apart_px < 0.1 * geometry.sizes(found.xyxy).max(axis=1)[:, None, None]) & both_seen
+    same = close.sum(axis=2) > 0.6 * both_seen.sum(axis=2)
+    return ~np.triu(same, 1).any(axis=0)
