@@ -1,0 +1,1 @@
+"""The trained attention weights. `attention_ros/models` links here, so that every kind of install carries them."""
