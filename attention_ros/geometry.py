@@ -108,3 +108,9 @@ def body_scale(keypoints: Array, person_xyxy: Array) -> Array:
     estimates = np.sort(np.hypot(a[..., 0] - b[..., 0], a[..., 1] - b[..., 1]) * seen / _LIMB_TORSOS, axis=-1)
     from_limbs = np.where(estimates[..., -2] > 0, estimates[..., -2], estimates[..., -1])
     return np.maximum(from_limbs, np.maximum(0.25 * sizes(person_xyxy).max(axis=-1), 1.0))
+
+
+def facing(keypoints: Array) -> Array:
+    """From between the ears to the nose, (..., 2) in pixels; zero where that is not seen."""
+    nose = keypoints[..., 0, :]
+    return (nose[..., :2] - mean_seen(keypoints[..., EARS, :], nose[..., :2])) * (nose[..., 2:] >= SEEN)

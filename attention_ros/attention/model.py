@@ -1,0 +1,28 @@
+"""The interface behind which every attention model stands."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from attention_ros.attention.window import Window
+from attention_ros.scene import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    """`probabilities` (N,) are one for each candidate; what they leave of 1 is for attending to nothing."""
+
+    probabilities: Array
+    phase: Mapping[str, float] = field(default_factory=dict)
+    task: Mapping[str, float] = field(default_factory=dict)
+    subtask: Mapping[str, float] = field(default_factory=dict)
+
+
+class Model(Protocol):
+    name: str
+    tasks: tuple[str, ...]
+    """The tasks that a planner may name as known."""
+    steadied: bool
+    """Whether its beliefs are smoothed over time. Baselines are reported as they are."""
+
+    def believe(self, window: Window, known_task: str) -> Belief: ...

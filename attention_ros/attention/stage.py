@@ -1,0 +1,98 @@
+"""The attention stage: people and detections in, attended objects out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from attention_ros import geometry
+from attention_ros.attention.answer import Answerer
+from attention_ros.attention.baselines import HeadRay, Nearest
+from attention_ros.attention.classes import plain
+from attention_ros.attention.context import Context
+from attention_ros.attention.model import Model
+from attention_ros.errors import UserError
+from attention_ros.scene import Array, Attention, Objects, Observation, People, Result
+from attention_ros.settings import AttentionSettings
+
+MOST_PEOPLE = 32
+_FORGET_PERSON_S = 1.0
+
+
+def load_model(name: str) -> Model:
+    for baseline in (Nearest, HeadRay):
+        if name == baseline.name:
+            return baseline()
+    raise UserError(f"there is no model '{name}'; choose nearest or head-ray")
+
+
+class AttentionStage:
+    """One stage serves one stream. Past MOST_PEOPLE in a frame, the smallest get an empty answer."""
+
+    def __init__(self, settings: AttentionSettings) -> None:
+        self._model = load_model(settings.model)
+        self.settings = settings
+        self._context = Context()
+        self._answerers: dict[str, Answerer] = {}
+        self._primary_id: str | None = None
+
+    @property
+    def model_name(self) -> str:
+        return self._model.name
+
+    @property
+    def settings(self) -> AttentionSettings:
+        """May be replaced while running; only `model` is fixed."""
+        return self._settings
+
+    @settings.setter
+    def settings(self, settings: AttentionSettings) -> None:
+        if settings.task and settings.task not in self._model.tasks:
+            known = ", ".join(self._model.tasks) or "none"
+            raise UserError(f"bad setting task: {self.model_name} does not know '{settings.task}' (it knows: {known})")
+        self._settings = settings
+
+    def remember(self, detections: Objects, stamp_ns: int) -> None:
+        """Takes detections that arrive apart from their frame. They count from the next step that is not before them."""
+        self._context.remember(detections, stamp_ns)
+
+    def step(self, observation: Observation) -> Result:
+        people = observation.people
+        by_size = np.argsort(-geometry.areas(people.xyxy), kind="stable")
+        followed = people[by_size[:MOST_PEOPLE]]
+        limited = replace(observation, people=followed)
+        candidates = self._context.step(limited, self._settings.max_detection_age_s).published()
+        allowed = self._allowed(candidates)
+        answers = {person_id: self._answer(person_id, candidates, allowed) for person_id in followed.ids}
+        attention = tuple(answers.get(person_id) or Attention(person_id, Objects.empty()) for person_id in people.ids)
+        return Result(observation, candidates, attention, self._primary(followed))
+
+    def _answer(self, person_id: str, candidates: Objects, allowed: Array) -> Attention:
+        window = self._context.window(person_id)
+        self._answerers = {
+            other_id: answerer
+            for other_id, answerer in self._answerers.items()
+            if 0 <= window.time_s - answerer.time_s <= _FORGET_PERSON_S
+        }
+        if person_id not in self._answerers:
+            self._answerers[person_id] = Answerer(person_id, self._model.steadied)
+        belief = self._model.believe(window, self._settings.task)
+        return self._answerers[person_id].step(belief, candidates, allowed, self._settings.threshold, window.time_s)
+
+    def _allowed(self, candidates: Objects) -> Array:
+        """Filters hide an answer; they never promote the runner-up, which would be a wrong one."""
+        only, never = (
+            {plain(name) for name in names.split(",")} - {""}
+            for names in (self._settings.classes, self._settings.ignore_classes)
+        )
+        if not only and not never:
+            return np.ones(len(candidates), dtype=bool)
+        return np.array(
+            [name not in never and (name in only or not only) for name in map(plain, candidates.labels)], bool
+        )
+
+    def _primary(self, largest_first: People) -> str | None:
+        if self._settings.person:
+            return self._settings.person if self._settings.person in largest_first.ids else None
+        if self._primary_id not in largest_first.ids:
+            self._primary_id = next(iter(largest_first.ids), None)
+        return self._primary_id

@@ -1,0 +1,85 @@
+"""The recent past, and the seven frames of it that a model sees for one person."""
+
+from collections import deque
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from attention_ros.attention.candidates import Candidates
+from attention_ros.attention.moment import Moment
+from attention_ros.scene import Array
+
+FRAMES = 7
+STEP_S = 0.1
+_KEPT_S = 2.0
+_MOST_FRAMES = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    moment: Moment
+    candidates: Candidates
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {object_id: row for row, object_id in enumerate(self.candidates.objects.ids)}
+
+
+class Window(NamedTuple):
+    """One person and the N present candidates over FRAMES frames, oldest first, all in the newest frame's pixels.
+
+    The camera's own motion is taken out. Where the person or a candidate was not yet known, its first place repeats.
+    """
+
+    person_id: str
+    time_s: float
+    person_xyxy: Array  # (FRAMES, 4)
+    keypoints: Array  # (FRAMES, 17, 3)
+    torso_px: float
+    candidates: Candidates
+    candidates_xyxy: Array  # (FRAMES, N, 4)
+
+
+class History:
+    def __init__(self) -> None:
+        self._snapshots: deque[Snapshot] = deque(maxlen=_MOST_FRAMES)
+
+    def add(self, snapshot: Snapshot) -> None:
+        self._snapshots.append(snapshot)
+        while snapshot.moment.time_s - self._snapshots[0].moment.time_s > _KEPT_S:
+            self._snapshots.popleft()
+
+    def moments(self) -> list[Moment]:
+        return [snapshot.moment for snapshot in self._snapshots]
+
+    def window(self, person_id: str) -> Window:
+        """Samples by time, so the window spans 0.6 s whatever the camera's rate."""
+        present = [snapshot for snapshot in self._snapshots if person_id in snapshot.moment.people.ids]
+        now = present[-1]
+        ages_s = now.moment.time_s - np.array([snapshot.moment.time_s for snapshot in present])
+        chosen = np.abs(ages_s - STEP_S * np.arange(FRAMES)[:, None]).argmin(axis=1)
+
+        ids, xyxy = now.candidates.objects.ids, now.candidates.objects.xyxy
+        person_xyxy, keypoints, torsos_px, candidates_xyxy = [], [], [], []
+        for index in chosen:
+            then = present[index]
+            motion, people = now.moment.view.since(then.moment.view), then.moment.people
+            row = people.ids.index(person_id)
+            person_xyxy.append(motion.move(people.xyxy[row]))
+            keypoints.append(np.hstack([motion.move(people.keypoints[row, :, :2]), people.keypoints[row, :, 2:]]))
+            torsos_px.append(then.moment.torso_px[row] * motion.scale)
+            rows = np.array([then.rows.get(object_id, -1) for object_id in ids], dtype=int)
+            xyxy = xyxy.copy()
+            xyxy[rows >= 0] = motion.move(then.candidates.objects.xyxy[rows[rows >= 0]])
+            candidates_xyxy.append(xyxy)
+        return Window(
+            person_id,
+            now.moment.time_s,
+            np.array(person_xyxy[::-1]),
+            np.array(keypoints[::-1]),
+            sorted(torsos_px)[FRAMES // 2],
+            now.candidates,
+            np.array(candidates_xyxy[::-1]),
+        )
