@@ -1,0 +1,98 @@
+"""Sets up the camera as someone filming at home would: near enough that the person is large, and sees the action."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.random import Generator
+from scipy.ndimage import gaussian_filter1d
+
+from attention_ros.scene import Array
+from attention_ros.sim.animation import Pose
+from attention_ros.sim.camera import CENTRE, TO_OPTICAL, Camera
+from attention_ros.sim.chance import DeadEndError, drift, pick
+from attention_ros.sim.curve import ease
+from attention_ros.sim.item import Item, Trajectory
+from attention_ros.sim.room import Room
+from attention_ros.sim.sight import behind_things, behind_torso
+from attention_ros.sim.space import UP, bearing, dip, length, rotation, unit
+
+Mount = Literal["still", "panning", "driving"]
+MOUNTS: tuple[Mount, ...] = ("still", "still", "still", "still", "panning", "driving")
+
+_HEIGHTS_M = ((0.6, 1.1), (1.1, 1.6), (1.1, 1.6), (1.1, 1.6), (1.9, 2.35))
+_CANDIDATES = 48
+
+
+def set_up(
+    rng: Generator, mount: Mount, room: Room, paths: dict[Item, Trajectory], poses: list[Pose], times_s: Array
+) -> Camera:
+    """`times_s` must be the same for every frame rate, so that the rate does not change the shot."""
+    pose = poses[0]
+    focal_px = float(round(CENTRE[0] / np.tan(np.radians(rng.uniform(52, 82)) / 2)))
+    places = _free_places(rng, room, poses, *pick(rng, _HEIGHTS_M))
+    subject = pose.trunk.waist + rng.uniform(-0.15, 0.2) * UP
+    offsets = subject[None] - places[:, None]
+    sights = offsets if mount != "still" else _middle_direction(offsets)
+    axes = _axes(sights, rng.normal(0, (0.07, 0.03, 0.015)))
+
+    count = len(times_s)
+    candidates = Camera(
+        places.repeat(count, 0), np.broadcast_to(axes, (len(places), count, 3, 3)).reshape(-1, 3, 3), focal_px
+    )
+    frames = np.tile(np.arange(count), len(places))
+    points = np.concatenate([pose.skull[:, None] + 0.12 * UP, pose.grips, pose.trunk.waist[:, None]], axis=1)[frames]
+    seen = candidates.frames(candidates.optical(points), -15)
+    seen &= ~behind_things(candidates.position, points, paths.items(), np.array(None))
+    seen[:, 1:3] &= ~behind_torso(candidates.position, points[:, 1:3], pose, frames)
+    filled = (pose.skull[:, 2] + 0.13) * focal_px / length(offsets) / (2 * CENTRE[1])
+    wanted = rng.uniform(0.6, 1.7)
+    busy = (pose.curl > 0.45)[frames]
+    weights = np.column_stack([np.ones(len(frames)), 0.3 + 2 * busy, np.ones(len(frames))])
+    shown = (seen * weights).reshape(len(places), -1).mean(axis=1) / weights.mean()
+    scores = 5 * shown - abs(np.log(np.median(filled, axis=1) / wanted))
+    best = int((scores + rng.normal(0, 0.12, len(places))).argmax())
+    if seen.reshape(len(places), count, -1)[best, :, 0].mean() < 0.85:
+        raise DeadEndError("no camera sees the person")
+    if mount == "still":
+        return Camera(places[best, None], axes[best], focal_px)
+
+    position = np.tile(places[best], (count, 1))
+    if mount == "driving":
+        position += _drive(rng, room, poses, places[best], times_s)
+    lagging = gaussian_filter1d(subject, rng.uniform(0.7, 1.6) / (times_s[1] - times_s[0]), axis=0, mode="nearest")
+    return Camera(position, _axes(lagging - position, drift(rng, times_s, 3, 0.12) * (0.06, 0.015, 0.005)), focal_px)
+
+
+def _axes(sights: Array, errors: Array) -> Array:
+    return rotation(bearing(sights) + errors[..., 0], dip(sights) + errors[..., 1], errors[..., 2]) @ TO_OPTICAL
+
+
+def _middle_direction(offsets: Array) -> Array:
+    """Halfway between the extremes of (N, T, 3), as (N, 1, 3)."""
+    directions = unit(offsets)
+    return directions.min(axis=1, keepdims=True) + directions.max(axis=1, keepdims=True)
+
+
+def _clear(room: Room, poses: list[Pose], places: Array) -> Array:
+    """Whether each of (N, 3) is out of the furniture and never in a person's way."""
+    pelvises = np.concatenate([pose.trunk.pelvis for pose in poses])
+    apart = length(places[:, None, :2] - pelvises[:, :2]).min(axis=1) > 0.85
+    return apart & (room.clearance_m(places[:, :2]) > 0.12)
+
+
+def _free_places(rng: Generator, room: Room, poses: list[Pose], low_m: float, high_m: float) -> Array:
+    places = rng.uniform((0, 0, low_m), (*room.size_m[:2], high_m), (3 * _CANDIDATES, 3))
+    places = places[_clear(room, poses, places)][:_CANDIDATES]
+    if not len(places):
+        raise DeadEndError("no place for a camera")
+    return places
+
+
+def _drive(rng: Generator, room: Room, poses: list[Pose], start: Array, times_s: Array) -> Array:
+    """The displacement (T, 3) of a robot that sets off along a free straight line at some point."""
+    for _ in range(12):
+        way = rng.uniform(-1, 1, 3) * (1, 1, 0)
+        if _clear(room, poses, start + np.linspace(0, 1, 8)[:, None] * way).all():
+            start_s = rng.uniform(times_s[0], times_s.mean())
+            return ease((times_s - start_s) / (2 + length(way) / 0.25))[:, None] * way
+    raise DeadEndError("no way for the robot")

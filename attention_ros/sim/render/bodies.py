@@ -1,0 +1,57 @@
+"""Exports bodies from the Anny model, so that rendering needs neither it nor torch."""
+
+import os
+from contextlib import redirect_stdout
+from dataclasses import asdict
+from functools import cache
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from attention_ros.scene import Array
+from attention_ros.sim.body import BUILDS
+from attention_ros.sim.render.cache import Arrays, cached, library
+
+
+@cache
+def bodies() -> Arrays:
+    """Each of BUILDS at rest, 1.7 m tall and facing x.
+
+    `skins`, `clothed` and `normals` are (builds, V, 3), `joints` (builds, bones, 3) and `weights` (V, bones);
+    `bones` has the names.
+    """
+    return cached(f"bodies 1 {BUILDS}", _export)
+
+
+def _export() -> Arrays:
+    # Anny's own cache is some 800 MB and is needed only this once.
+    with TemporaryDirectory() as scratch, redirect_stdout(None):
+        os.environ.setdefault("ANNY_CACHE_DIR", scratch)
+        model = library("anny").Anny(skinning_method="lbs", phenotype_blendshapes="original")
+        shapes = [model(phenotype_kwargs=asdict(build)) for build in BUILDS]
+    skins, joints = (
+        np.concatenate([shape[key].detach().numpy() for shape in shapes])[..., [1, 0, 2]] * (-1, 1, 1)
+        for key in ("rest_vertices", "rest_bone_heads")
+    )
+    scales = 1.7 / np.ptp(skins[..., 2], axis=1)[:, None, None]
+    skins, joints, faces = skins * scales, joints * scales, model.faces.numpy()
+    weights = np.zeros((skins.shape[1], len(model.bone_labels)))
+    rows = np.arange(len(weights))[:, None]
+    np.add.at(weights, (rows, model.vertex_bone_indices.numpy()), model.vertex_bone_weights.numpy())
+    clothed = np.array([_smooth(skin, faces) for skin in skins])
+    normals = [library("trimesh").Trimesh(skin, faces, process=False).vertex_normals for skin in (*skins, *clothed)]
+    shaped = {"skins": skins, "clothed": clothed, "joints": joints, "weights": weights}
+    shaped |= {"normals": np.array(normals[: len(skins)]), "clothed_normals": np.array(normals[len(skins) :])}
+    return {name: array.astype("f4") for name, array in shaped.items()} | {
+        "faces": faces.astype("i4"),
+        "bones": np.array(model.bone_labels),
+    }
+
+
+def _smooth(vertices: Array, faces: Array) -> Array:
+    """Cloth does not follow every fold of the skin."""
+    links = csr_array((np.ones(faces.size), (faces.ravel(), np.roll(faces, 1, axis=1).ravel())))
+    for _ in range(14):
+        vertices = links @ vertices / links.sum(axis=1)[:, None]
+    return vertices
