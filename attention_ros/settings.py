@@ -32,7 +32,7 @@ class RuntimeSettings(SettingsGroup):
 
 class PoseSettings(RuntimeSettings):
     pose_weights: str = Field("yolo11n-pose", description="An Ultralytics pose model: a name, or a .pt or .onnx file.")
-    person_threshold: float = Field(0.35, gt=0, lt=1, description="Confidence needed to start following a person.")
+    person_threshold: float = Field(0.6, ge=0.3, lt=1, description="Confidence that a newcomer needs to count as a person.")
     max_people: int = Field(8, ge=1, le=32, description="The most people followed at once; the largest are kept.")
 
 

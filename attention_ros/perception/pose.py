@@ -19,14 +19,29 @@ _SEARCH_PERIOD_S = 0.8
 _EMPTY_SEARCH_PERIOD_S = 0.35
 _FOLLOW_THRESHOLD = 0.12
 _FOLLOW_LOST_S = 0.5
+_TRIAL_THRESHOLD = 0.3
+_TRIAL_S = 0.35
 _KEEP_ID_S = 2.0
 
 
 @dataclass
 class _Track:
-    id: str
+    """On trial, and without an id, until it is trusted: a coat on a hook looks a little like a person for ever."""
+
     xyxy: Array
+    trust: float
+    born_s: float
     seen_s: float
+    id: str = ""
+
+    def follow(self, xyxy: Array, score: float, time_s: float) -> None:
+        self.trust += (1 - math.exp((self.seen_s - time_s) / (2.0 if self.id else 0.1))) * (score - self.trust)
+        self.xyxy, self.seen_s = xyxy, time_s
+
+    def alive(self, time_s: float) -> bool:
+        if not self.id:
+            return time_s - self.born_s <= _TRIAL_S
+        return time_s - self.seen_s <= _KEEP_ID_S and self.trust >= _TRIAL_THRESHOLD
 
 
 class PoseStage:
@@ -51,7 +66,7 @@ class PoseStage:
         time_s, restarted = self._clock.tick(frame.stamp_ns, frame.size)
         if restarted:
             self._restart()
-        self._tracks = [track for track in self._tracks if time_s - track.seen_s <= _KEEP_ID_S]
+        self._tracks = [track for track in self._tracks if track.alive(time_s)]
         found = self._find(frame.bgr, time_s)
         people = People.empty() if found is None else self._identify(found, time_s)
         view = self._motion.step(frame.bgr, time_s, people.xyxy)
@@ -87,14 +102,17 @@ class PoseStage:
         known = np.array([track.xyxy for track in self._tracks]).reshape(-1, 4)
         rows, columns = geometry.best_pairs(geometry.iou(found.xyxy, known), 0.15)
         tracks = {row: self._tracks[column] for row, column in zip(rows, columns, strict=True)}
-        newcomers = [row for row, score in enumerate(found.scores) if score >= self._settings.person_threshold]
-        by_size = sorted({*tracks, *newcomers}, key=lambda row: -geometry.areas(found.xyxy[row]))
-        kept = by_size[: self._settings.max_people]
-        for row in kept:
-            if row not in tracks:
-                tracks[row] = _Track(next(self._ids), found.xyxy[row], time_s)
+        for row, score in enumerate(found.scores):
+            if row in tracks:
+                tracks[row].follow(found.xyxy[row], score, time_s)
+            elif score >= _TRIAL_THRESHOLD and len(self._tracks) < 2 * self._settings.max_people:
+                tracks[row] = _Track(found.xyxy[row], score, time_s, time_s)
                 self._tracks.append(tracks[row])
-            tracks[row].xyxy, tracks[row].seen_s = found.xyxy[row], time_s
+        for track in tracks.values():
+            if not track.id and track.trust >= self._settings.person_threshold:
+                track.id = next(self._ids)
+        by_size = sorted((row for row in tracks if tracks[row].id), key=lambda row: -geometry.areas(found.xyxy[row]))
+        kept = by_size[: self._settings.max_people]
         keypoints = np.dstack([found.extras[kept, :, :2].round(1), found.extras[kept, :, 2:].round(2)])
         keypoints *= keypoints[..., 2:] > 0
         return People(
