@@ -23,6 +23,8 @@ STATE = Topic("attention/state", _STRING)
 LABEL = Topic("attention/label", _STRING)
 TASK = Topic("attention/task", "vision_msgs/msg/Classification")
 OVERLAY = Topic("attention/overlay", _IMAGE)
+CAMERA = (IMAGE, COMPRESSED_IMAGE, DEPTH, CAMERA_INFO)
+OWN_IMAGES = (IMAGE, COMPRESSED_IMAGE, DEPTH, OVERLAY)
 
 ATTENDING, IDLE, NO_PERSON, NO_INPUT = "attending", "idle", "no_person", "no_input"
 PERSON_PREFIX = "person/"

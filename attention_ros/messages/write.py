@@ -1,6 +1,6 @@
 """Scene types to messages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 import numpy as np
@@ -36,12 +36,14 @@ class MessageWriter:
     def text(self, text: str) -> Message:
         return self._lookup(topics.STATE.type)(data=text)
 
-    def camera(self, frame: Frame, header: Message) -> dict[Topic, Message]:
+    def camera(self, frame: Frame, header: Message, wanted: Container[Topic] = topics.CAMERA) -> dict[Topic, Message]:
         """The frame's picture, with its depth and camera info where it has them."""
-        messages = {topics.IMAGE: self.image(frame.bgr, header)}
-        if frame.depth_m is not None:
+        messages = {}
+        if topics.IMAGE in wanted:
+            messages[topics.IMAGE] = self.image(frame.bgr, header)
+        if topics.DEPTH in wanted and frame.depth_m is not None:
             messages[topics.DEPTH] = self.image(frame.depth_m.astype("<f4", copy=False), header, "32FC1")
-        if frame.intrinsics is not None:
+        if topics.CAMERA_INFO in wanted and frame.intrinsics is not None:
             messages[topics.CAMERA_INFO] = self.camera_info(frame.intrinsics, frame.size, header)
         return messages
 

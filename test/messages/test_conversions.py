@@ -1,14 +1,18 @@
 """Every conversion, through the real serialisation of each library."""
 
+import json
+import sys
 from dataclasses import replace
-from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
+from rclpy.serialization import deserialize_message, serialize_message
 
 from attention_ros.messages import topics
 from attention_ros.messages.bag import bag_writer, typestore
 from attention_ros.messages.read import attended_from, detections_from, observation_from, stamp_of
+from attention_ros.nodes.ros import live_writer, message_class
 from attention_ros.scene import Attention, Frame, Intrinsics, Objects, Observation, People, Result, View
 
 UPSTREAM_HASHES = {
@@ -28,9 +32,13 @@ def through_rosbags(topic, message):
     return typestore().deserialize_cdr(typestore().serialize_cdr(message, topic.type), topic.type)
 
 
-@pytest.fixture(params=["rosbags"])
+def through_rclpy(topic, message):
+    return deserialize_message(serialize_message(message), message_class(topic.type))
+
+
+@pytest.fixture(params=["rosbags", "rclpy"])
 def library(request):
-    return bag_writer(), through_rosbags
+    return (bag_writer(), through_rosbags) if request.param == "rosbags" else (live_writer(), through_rclpy)
 
 
 @pytest.fixture
@@ -51,6 +59,18 @@ def header(writer):
 @pytest.mark.parametrize(("name", "upstream"), UPSTREAM_HASHES.items())
 def test_declarations_have_upstreams_type_hash(name, upstream):
     assert typestore().hash_rihs01(f"vision_msgs/msg/{name}") == upstream
+
+
+@pytest.mark.parametrize(("name", "upstream"), UPSTREAM_HASHES.items())
+def test_the_compiled_types_have_upstreams_type_hash(name, upstream):
+    description = json.loads(Path(sys.prefix, "share", "vision_msgs", "msg", f"{name}.json").read_text())
+    assert {"type_name": f"vision_msgs/msg/{name}", "hash_string": upstream} in description["type_hashes"]
+
+
+def test_rosbags_reads_what_rclpy_wrote():
+    wire = serialize_message(live_writer().people(OBSERVATION, live_writer().header(STAMP_NS, "optical")))
+    back = observation_from(typestore().deserialize_cdr(wire, topics.PEOPLE.type))
+    np.testing.assert_array_equal(back.people.keypoints, KEYPOINTS)
 
 
 def test_people_come_back_with_keypoints_view_and_size(writer, sent, header):
@@ -78,8 +98,7 @@ def test_detections_come_back(writer, sent, header):
 
 
 def test_another_detectors_unsound_boxes_are_left_out_and_its_best_class_is_taken(writer, sent, header):
-    three = partial(writer.detections, OBJECTS[[0, 1, 0]], header)
-    message = sent(topics.DETECTIONS, three())
+    message = sent(topics.DETECTIONS, writer.detections(OBJECTS[[0, 1, 0]], header))
     message.detections[0].bbox.size_x = float("nan")
     message.detections[2].results = [*message.detections[2].results, *message.detections[1].results]
     message.detections[1].results = []

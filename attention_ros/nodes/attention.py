@@ -1,0 +1,107 @@
+"""The attention node: people and detections in, everything a planner reads out."""
+
+from typing import TYPE_CHECKING
+
+from attention_ros.attention.stage import AttentionStage
+from attention_ros.messages import topics
+from attention_ros.messages.read import detections_from, observation_from, stamp_of
+from attention_ros.messages.write import Message
+from attention_ros.nodes.base import StageNode
+from attention_ros.nodes.settings import AttentionNodeSettings
+from attention_ros.nodes.watchdog import DetectorWatch
+from attention_ros.scene import Observation
+
+if TYPE_CHECKING:
+    from attention_ros.nodes.overlay import LiveOverlay
+
+_NO_INPUT_PERIOD_TICKS = 4
+
+
+class Node(StageNode[AttentionNodeSettings]):
+    """People clock it. While they or the detections are silent, it says `no_input` and names no object."""
+
+    KIND = "attention"
+    TICK_S = 0.05
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._outputs = {
+            topic: self.advertise(topic) for topic in (topics.OBJECTS, topics.STATE, topics.LABEL, topics.TASK)
+        }
+        self._overlay_publisher = self.advertise(topics.OVERLAY, depth=2)
+        self._overlay: LiveOverlay | None = None
+
+    def load(self, settings: AttentionNodeSettings) -> None:
+        if hasattr(self, "_stage") and self._stage.settings.model == settings.model:
+            self._stage.settings = settings
+        else:
+            self._stage: AttentionStage = AttentionStage(settings)
+        self.health.facts["model"] = self._stage.model_name
+
+    def unload(self) -> None:
+        vars(self).pop("_stage", None)
+
+    def start(self) -> None:
+        self._previous: Observation | None = None
+        self._watch = DetectorWatch()
+        self._blind_ticks = 0
+        self._detections = self.listen(topics.DETECTIONS.name, [topics.DETECTIONS.type], self._on_detections, depth=2)
+        self._people = self.listen(topics.PEOPLE.name, [topics.PEOPLE.type], self._on_people, count=True)
+
+    def stop(self) -> None:
+        super().stop()
+        self._overlay = None
+        self._forget()
+        self._say_no_input()
+
+    def tick(self) -> None:
+        super().tick()
+        self._follow_overlay_subscribers()
+        if self._people.silence_s > self.settings.input_timeout_s:
+            self._forget()
+        if not self._watch.silent(self.settings.input_timeout_s):
+            self._blind_ticks = 0
+            return
+        if self._blind_ticks % _NO_INPUT_PERIOD_TICKS == 0:
+            self._say_no_input()
+        self._blind_ticks += 1
+
+    def problem(self) -> str:
+        if self._previous is None:
+            return self._people.why_silent()
+        return self._detections.why_silent() if self._watch.silent(self.settings.input_timeout_s) else ""
+
+    def _on_detections(self, message: Message) -> None:
+        self._watch.heard()
+        self._stage.remember(detections_from(message), stamp_of(message))
+
+    def _on_people(self, message: Message) -> None:
+        self._previous = observation = observation_from(message, self._previous)
+        result = self._stage.step(observation)
+        self._watch.step(observation)
+        if self._watch.silent(self.settings.input_timeout_s):
+            return
+        for topic, output in self.writer.outputs(result, message.header).items():
+            self._outputs[topic].publish(output)
+        self.health.published(observation.stamp_ns)
+        if self._overlay:
+            self._overlay.show(result)
+
+    def _follow_overlay_subscribers(self) -> None:
+        wanted = self._overlay_publisher.get_subscription_count() > 0
+        if wanted and not self._overlay:
+            from attention_ros.nodes.overlay import LiveOverlay  # nothing else in this node needs OpenCV
+
+            self._overlay = LiveOverlay(self, self._overlay_publisher)
+        elif self._overlay and not wanted:
+            self._overlay.close()
+            self._overlay = None
+
+    def _forget(self) -> None:
+        """The pose node may come back as a new process, whose ids and camera motion start afresh."""
+        if self._previous is not None:
+            self._previous, self._watch, self._stage = None, DetectorWatch(), AttentionStage(self.settings)
+
+    def _say_no_input(self) -> None:
+        self._outputs[topics.STATE].publish(self.writer.text(topics.NO_INPUT))
+        self._outputs[topics.LABEL].publish(self.writer.text(""))

@@ -1,0 +1,135 @@
+"""The one list of nodes, and what each is started with, for both the launch file and `attention-ros up`."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from attention_ros.errors import UserError
+from attention_ros.io.tracks import is_tracks_file
+from attention_ros.messages import topics
+from attention_ros.nodes import settings as groups
+from attention_ros.nodes.params_file import read_params_file
+from attention_ros.nodes.settings import GraphSettings, NodeSettings, Parameters, share_of, typed_in
+
+EXECUTABLE = "attention-ros-node"
+CANNOT_START = 78  # EX_CONFIG: starting it again would not help
+_FAST_DDS_2_DISTROS = ("humble", "iron", "jazzy")
+
+
+class NodeKind(NamedTuple):
+    name: str
+    settings: type[NodeSettings]
+    sends_pictures: bool = False
+
+
+# Each key is also the module that holds the node.
+NODES = {
+    "camera": NodeKind("attention_camera", groups.CameraNodeSettings, sends_pictures=True),
+    "pose": NodeKind("attention_pose", groups.PoseNodeSettings),
+    "detector": NodeKind("attention_detector", groups.DetectorNodeSettings),
+    "attention": NodeKind("attention", groups.AttentionNodeSettings, sends_pictures=True),
+}
+
+
+@dataclass(frozen=True)
+class NodePlan:
+    kind: str
+    namespace: str
+    parameters: dict[str, Any]
+    remappings: list[tuple[str, str]]
+    respawn: bool
+
+    @property
+    def name(self) -> str:
+        return NODES[self.kind].name
+
+    def ends_graph(self, exit_code: int) -> bool:
+        """Whether this node's exit stops the others: the recording is over, or it cannot be brought back."""
+        return exit_code == CANNOT_START or (self.kind, exit_code) == ("camera", 0) or not self.respawn
+
+    def environment(self, local: bool) -> dict[str, str]:
+        """What makes pictures cheap to pass around, wherever the user has not made a choice of their own.
+
+        `local` says that ROS has been told to stay on this machine.
+        """
+        # glibc would otherwise map and unmap every picture, which costs more than copying it.
+        wanted = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
+        profiles = ("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE")
+        chosen = any(name in os.environ for name in (*profiles, "FASTDDS_BUILTIN_TRANSPORTS"))
+        chosen |= any(Path(f"DEFAULT_{name}_PROFILES.xml").exists() for name in ("FASTDDS", "FASTRTPS"))
+        if NODES[self.kind].sends_pictures and not chosen:
+            profile = Path(__file__).with_name("fastdds_local.xml" if local else "fastdds_network.xml")
+            wanted[profiles[os.environ.get("ROS_DISTRO") in _FAST_DDS_2_DISTROS]] = str(profile)
+        return {name: value for name, value in wanted.items() if name not in os.environ}
+
+
+def stays_local() -> bool:
+    """Whether the environment keeps ROS on this machine."""
+    if os.environ.get("ROS_DISTRO") == "humble":
+        return os.environ.get("ROS_LOCALHOST_ONLY") == "1"
+    return os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") in ("LOCALHOST", "OFF") or (
+        os.environ.get("ROS_LOCALHOST_ONLY") == "1"
+    )
+
+
+def keep_local() -> None:
+    """Keeps every ROS node that this process starts from now on to this machine."""
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    os.environ.pop("ROS_STATIC_PEERS", None)
+    if os.environ.get("ROS_DISTRO") == "humble":
+        os.environ["ROS_LOCALHOST_ONLY"] = "1"
+
+
+def replayed_tracks(source: str, tracks: str) -> str:
+    """The tracks file that stands in for the pose and detector nodes, or nothing."""
+    return tracks or (source if is_tracks_file(source) else "")
+
+
+def arguments() -> list[tuple[str, str]]:
+    """Each launch argument's name and description."""
+    fields = GraphSettings.model_fields
+    return [(name, f"{field.description} If empty: {field.default!r}.") for name, field in fields.items()]
+
+
+def from_arguments(given: Mapping[str, Any], strict: bool) -> GraphSettings:
+    """Launch arguments as settings, where empty means not given. `strict` refuses a name that is not ours."""
+    fields = GraphSettings.model_fields
+    values = {name: value for name, value in given.items() if value != "" and (strict or name in fields)}
+    values.pop("launch-prefix", None)  # ros2 launch's own
+    values.pop("launch-prefix-filter", None)
+    return GraphSettings.checked(typed_in(values))
+
+
+def plan(settings: GraphSettings) -> list[NodePlan]:
+    """The nodes to start on this machine. A value the user gave wins over the file, and the file over the default."""
+    namespace = f"/{settings.namespace.strip('/')}".rstrip("/")
+    by_name = {node.name: node.settings for node in NODES.values()}
+    filed = (
+        read_params_file(Path(settings.params_file).expanduser(), namespace, by_name) if settings.params_file else {}
+    )
+    given = settings.model_dump(include=set(Parameters.model_fields), exclude_unset=True)
+    values = {kind: share_of(node.settings, filed.get(node.name, {}) | given) for kind, node in NODES.items()}
+
+    camera = values["camera"]
+    kinds = _kinds(settings, bool(replayed := replayed_tracks(camera.get("source", ""), camera.get("tracks", ""))))
+    camera.setdefault("wait_for_subscribers", len(kinds & ({"attention"} if replayed else {"pose", "detector"})))
+    remappings = {"attention": [(topics.DETECTIONS.name, settings.detections)]} if settings.detections else {}
+    return [
+        NodePlan(kind, namespace, values[kind], remappings.get(kind, []), settings.respawn)
+        for kind in NODES
+        if kind in kinds
+    ]
+
+
+def _kinds(settings: GraphSettings, replaying: bool) -> set[str]:
+    kinds = set(settings.nodes.lower().replace(",", " ").split())
+    if unknown := kinds - NODES.keys():
+        raise UserError(f"bad setting nodes: there is no node {min(unknown)!r}; choose from {', '.join(NODES)}")
+    kinds -= {"pose", "detector"} if replaying else {"detector"} if settings.detections else set()
+    if not kinds:
+        raise UserError(
+            "bad setting nodes: none is left to start; name one that `tracks` or `detections` does not replace"
+        )
+    return kinds

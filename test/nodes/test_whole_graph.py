@@ -1,0 +1,100 @@
+"""All four nodes with real YOLO weights."""
+
+import importlib.util
+import time
+from pathlib import Path
+
+import cv2
+import psutil
+import pytest
+
+from attention_ros.messages import topics
+from attention_ros.messages.read import stamp_of
+from attention_ros.messages.topics import Topic
+from attention_ros.nodes.graph import NODES
+
+CAMERA = Topic("driver/image", topics.IMAGE.type)
+# A busy test machine may take longer over one frame than the default allows.
+TIMEOUT_S = 2.0
+
+
+@pytest.fixture(scope="module")
+def people_at_a_bus():
+    photo = Path(importlib.util.find_spec("ultralytics").origin).parent / "assets" / "bus.jpg"
+    return cv2.resize(cv2.imread(str(photo))[300:, :400], None, fx=0.5, fy=0.5)
+
+
+@pytest.fixture(scope="module")
+def running(shared_probe, people_at_a_bus):
+    probe, sent = shared_probe, []
+    camera = probe.publisher(CAMERA)
+
+    def send():
+        image = probe.writer.image(people_at_a_bus, probe.header())
+        sent.append(stamp_of(image))
+        camera.publish(image)
+
+    probe.graph = probe.up("--source", f"{probe.namespace}/{CAMERA.name}", "--input-timeout-s", TIMEOUT_S)
+    probe.sent, probe.objects, probe.states = sent, probe.hear(topics.OBJECTS, qos=1), probe.hear(topics.STATE)
+    with probe.repeating(send, 0.2):
+        probe.until(lambda: probe.objects, patience_s=180)  # the first run exports the weights
+        yield probe
+
+
+def test_a_reliable_depth_one_subscriber_gets_objects_with_the_source_frames_headers(running):
+    people, detections = running.hear(topics.PEOPLE), running.hear(topics.DETECTIONS)
+    messages = running.more(running.objects, 5)
+    running.until(lambda: people and detections)
+    assert {stamp_of(each) for each in [*messages, detections[-1].message]} <= set(running.sent)
+    assert {each.header.frame_id for each in messages} == {"optical"}
+    assert [len(person.results) for person in people[-1].message.detections][:2] == [18, 18]
+    assert "bus" in [each.results[0].hypothesis.class_id for each in detections[-1].message.detections]
+
+
+def test_every_node_reports_its_rate_latency_and_model(running):
+    def reports():
+        return [running.report(node.name) for node in NODES.values()]
+
+    running.until(lambda: all("latency_mean_ms" in report for report in reports()))
+    assert all(float(report["rate_hz"]) > 0 for report in reports())
+    assert [report["model"] for report in reports()[1:3]] == ["yolo11n-pose", "yolo11n"]
+
+
+def test_the_overlay_is_drawn_once_someone_subscribes(running, people_at_a_bus):
+    overlay = running.more(running.hear(topics.OVERLAY))[0]
+    assert (overlay.height, overlay.width) == people_at_a_bus.shape[:2]
+    assert stamp_of(overlay) in running.sent
+    assert bytes(overlay.data) != people_at_a_bus.tobytes()
+
+
+def test_a_detector_threshold_changed_while_running_takes_effect(running):
+    detections = running.hear(topics.DETECTIONS)
+    assert running.set("attention_detector", "detector_threshold", 0.99).successful
+    running.until(lambda: detections and not detections[-1].message.detections)
+    assert running.set("attention_detector", "detector_threshold", 0.02).successful
+    running.until(lambda: detections[-1].message.detections)
+
+
+@pytest.mark.parametrize("kind", NODES)
+def test_a_hung_node_stops_all_answers_and_once_killed_is_started_again(running, kind):
+    running.more(running.objects)
+    victim = running.graph.nodes()[kind]
+    victim.suspend()
+    hung_ns = time.time_ns()
+    if kind != "attention":
+        running.until(lambda: [each.message.data for each in running.states[-3:]] == ["no_input"] * 3)
+    running.spin(0.5)
+    allowed_s = TIMEOUT_S if kind == "detector" else 0
+    assert stamp_of(running.objects[-1].message) <= hung_ns + (allowed_s + 0.5) * 1e9
+    victim.kill()
+    killed_ns = time.time_ns()
+    assert all(stamp_of(each) > killed_ns for each in running.more(running.objects, 2))
+
+
+def test_ctrl_c_leaves_no_process_behind(running):
+    running.more(running.objects)
+    children = list(running.graph.nodes().values())
+    assert len(children) == len(NODES)
+    assert running.graph.stop() == 0
+    assert not [child for child in children if psutil.pid_exists(child.pid)]
+    assert "Traceback" not in running.graph.log
