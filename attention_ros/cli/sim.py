@@ -34,15 +34,15 @@ def command(
     prepare: Annotated[bool, typer.Option("--prepare", help="Build the meshes that --render needs, and stop.")] = False,
 ) -> None:
     """Write simulated episodes: true tracks and labels, and with --render RGB-D bags."""
-    from rich.console import Console
-    from rich.progress import track
+    if prepare:
+        from attention_ros.sim.render.prepare import prepare_meshes
 
+        return prepare_meshes()
+
+    from attention_ros.cli.progress import progress
     from attention_ros.sim.episode import generate
     from attention_ros.sim.recording import write_bag, write_truth
-    from attention_ros.sim.render.renderer import prepare_meshes
 
-    if prepare:
-        return prepare_meshes()
     if out is None:
         raise UserError("no output folder is named; give --out DIR")
     if episodes < 1 or seed < 0:
@@ -50,11 +50,13 @@ def command(
     if not _FPS_RANGE[0] <= fps <= _FPS_RANGE[1]:
         raise UserError(f"--fps {fps:g} is out of range; give {_FPS_RANGE[0]} to {_FPS_RANGE[1]}")
 
-    console, frames = Console(stderr=True), 0
-    for number in track(range(episodes), "Simulating", console=console, disable=not console.is_terminal):
-        episode = generate(seed, number, split.value, task, fps, camera.value if camera else None)
-        if render:
-            write_bag(episode, out)
-        write_truth(episode, out)
-        frames += len(episode)
+    frames = 0
+    with progress("episodes", episodes) as advance:
+        for number in range(episodes):
+            episode = generate(seed, number, split.value, task, fps, camera.value if camera else None)
+            if render:
+                write_bag(episode, out)
+            write_truth(episode, out)
+            frames += len(episode)
+            advance()
     print(f"Wrote {episodes} episode{'s' * (episodes > 1)}, {frames:,} frames, to {out}")

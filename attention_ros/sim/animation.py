@@ -5,16 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.interpolate import CubicSpline
+from scipy.ndimage import gaussian_filter1d
 
 from attention_ros.scene import Array
 from attention_ros.sim import body as anatomy
 from attention_ros.sim.actor import Actor, Anchor, Hold
 from attention_ros.sim.body import SIDES, Body, Trunk, bend_limb
 from attention_ros.sim.chance import drift
+from attention_ros.sim.curve import ease
 from attention_ros.sim.item import Item, Trajectory
 from attention_ros.sim.space import UP, across, bearing, dip, dot, frame_along, rotation, turn, unit, unturn, vector
 
 _WHEELCHAIR_AHEAD_M = 0.17
+_HEAD_STEP_S = 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +63,8 @@ def animate(actor: Actor, times_s: Array, rng: np.random.Generator) -> Pose:
     bend = actor.bend(times_s) + sway + vector(0.15 * walking, 0, 0)
     trunk = Trunk.posed(body, vector(root[:, 0], root[:, 1], hip_m - 0.11 * walking**2), root[:, 2], bend)
 
-    head = _head(actor, trunk, times_s, rng)
+    (yaw, pitch), wobble = _head(actor, times_s), 0.05 * drift(rng, times_s, 3, 0.3)
+    head = trunk.facing @ rotation(yaw + wobble[:, 0], pitch + wobble[:, 1], 0.6 * wobble[:, 2])
     neck = frame_along(trunk.chest[..., 0] + head[..., 0], trunk.chest[..., 1] + head[..., 1])
     skull = trunk.neck + turn(neck, anatomy.SKULL * body.scale)
     mouth = skull + turn(head, anatomy.MOUTH * body.scale)
@@ -93,24 +98,28 @@ def _locate(goal: Array, trunk: Trunk, mouth: Array) -> Array:
     return parts[:, 0, :3] + (parts[:, 1:, 3:] * origins).sum(axis=1) + turn(trunk.facing, parts[:, 1:, :3].sum(axis=1))
 
 
-def _head(actor: Actor, trunk: Trunk, times_s: Array, rng: np.random.Generator) -> Array:
-    """Turns from the chest only part of the way to its goal; the eyes do the rest."""
+def _head(actor: Actor, times_s: Array) -> Array:
+    """Yaw and pitch (2, T) from the heading. The head turns only part of the way to its goal; the eyes do the rest."""
+    grid_s = np.arange(0, actor.now_s + 1, _HEAD_STEP_S)
+    x, y, heading = actor.root(grid_s).T
+    trunk = Trunk.posed(actor.body, vector(x, y, actor.hip_height(grid_s)[:, 0]), heading, actor.bend(grid_s))
     eyes = trunk.neck + turn(trunk.chest, (0.06, 0, 0.14))
-    sight = unturn(trunk.facing, _locate(actor.head_goal(times_s), trunk, trunk.neck) - eyes)
+    sight = unturn(trunk.facing, _locate(actor.head_goal(grid_s), trunk, trunk.neck) - eyes)
     chest = unturn(trunk.facing, trunk.chest[..., 0])
-    share, wobble = actor.body.head_share, 0.05 * drift(rng, times_s, 3, 0.3)
-    # Folding the bearing keeps the head from snapping round when its goal passes behind the back.
-    aside = 1.5 * np.sin(bearing(sight) * (1 - 0.5 * np.cos(bearing(sight) / 2) ** 2))
-    yaw = bearing(chest) + np.clip(share * (1.25 * aside - bearing(chest)), -1.1, 1.1)
+    share = actor.body.head_share
+    # A goal that passes behind the back lets go of the head, which would otherwise swing from shoulder to shoulder.
+    aside = bearing(sight) * ease((np.pi - abs(bearing(sight))) / 1.2)
+    yaw = bearing(chest) + np.clip(share * (aside - bearing(chest)), -1.1, 1.1)
     pitch = 0.3 * dip(chest) + np.clip(0.85 * share * (dip(sight) - 0.3 * dip(chest)), -0.4, 0.7)
-    return trunk.facing @ rotation(yaw + wobble[:, 0], pitch + wobble[:, 1], 0.6 * wobble[:, 2])
+    return CubicSpline(grid_s, gaussian_filter1d([yaw, pitch], 1.0, mode="nearest"), axis=1)(times_s)
 
 
 def _arms(body: Body, trunk: Trunk, goals: Array, shapes: Array) -> tuple[Array, Array, Array, Array]:
     """Solves with a straight wrist first, which tells how the hand can lie, and then for the wrist that puts it so."""
     upper_m, fore_m, palm_m = (part * body.scale for part in (anatomy.UPPER_ARM, anatomy.FOREARM, anatomy.PALM))
     palm_down, gap_m = shapes[..., :1], shapes[..., 2:]
-    outward = turn(trunk.chest[:, None], vector(-0.45, 0.5 * SIDES, -0.6))
+    raised = ease(unturn(trunk.chest[:, None], goals - trunk.shoulders)[..., 2] / 0.4 + 0.7)
+    outward = turn(trunk.chest[:, None], vector(1.2 * raised - 0.45, (0.3 + 0.2 * raised) * SIDES, -0.6))
     elbows, ends = bend_limb(trunk.shoulders, goals, upper_m, fore_m + palm_m, outward)
     forearm = unit(ends - elbows)
     fingers = unit(forearm * (1 - np.minimum(15 * gap_m, 0.5) * UP * (1 - palm_down.clip(0))))

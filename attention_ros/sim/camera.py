@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from attention_ros.scene import Array, Intrinsics, View
+from attention_ros.sim.item import Item, Trajectory
 from attention_ros.sim.room import Room
-from attention_ros.sim.sight import to_walls
+from attention_ros.sim.sight import enter_blocks, to_walls
 from attention_ros.sim.space import unit
 
 SIZE = (640, 480)
@@ -16,6 +17,14 @@ CENTRE = (np.array(SIZE) - 1) / 2
 NEAR_M = 0.1
 TO_OPTICAL = np.array([(0, 0, 1), (-1, 0, 0), (0, -1, 0)])
 """Turns axes with x forward and z up into optical ones: x right, y down, z forward."""
+_CORNERS = 2 * CENTRE * np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
+
+
+def bounds(pixels: Array, radii_px: Array | float, counted: Array) -> Array:
+    """The box (T, 4) around those discs (T, P, 2) that count; zeros where none does."""
+    low = np.where(counted[..., None], pixels - radii_px, np.inf).min(axis=1)
+    high = np.where(counted[..., None], pixels + radii_px, -np.inf).max(axis=1)
+    return np.where(counted.any(axis=1)[:, None], np.concatenate([low, high], axis=1), 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,27 +64,31 @@ class Camera:
         off = np.abs(self.pixels(optical) - CENTRE) - CENTRE
         return (optical[..., 2] > NEAR_M) & (np.maximum(off[..., 0], off[..., 1]) <= margin_px)
 
-    def box(self, segments: Array) -> Array:
-        """The box (T, 4) around what is in the picture of optical line segments (T, E, 2, 3); zeros for nothing."""
-        start, end = segments[:, :, 0], segments[:, :, 1]
+    def rays(self, pixels: Array) -> Array:
+        """Through pixels (P, 2), in the world, as (T, P, 3)."""
+        return np.insert((pixels - CENTRE) / self.focal_px, 2, 1, axis=1) @ self.axes.swapaxes(1, 2)
+
+    def box(self, item: Item, path: Trajectory) -> Array:
+        """The box (T, 4) around the part of the item that is in the picture; zeros where none is."""
+        start, end = (self.optical(path.points(item.edges[:, tip])) for tip in range(2))
         enter, leave = np.zeros(start.shape[:2]), np.ones(start.shape[:2])
         for plane in self.frustum:
             a, b = start @ plane, end @ plane
             crossing = a / (a - b + 1e-12)
             enter = np.maximum(enter, np.where(a < 0, np.where(b < 0, 2, crossing), 0))
             leave = np.minimum(leave, np.where(b < 0, crossing, 1))
-        inside = (enter <= leave)[..., None]
-        first, last = (self.pixels(start + share[..., None] * (end - start)) for share in (enter, leave))
-        low = np.where(inside, np.minimum(first, last), np.inf).min(axis=1)
-        high = np.where(inside, np.maximum(first, last), -np.inf).max(axis=1)
-        return np.where(inside.any(axis=1), np.concatenate([low, high], axis=1), 0)
+        ends = [self.pixels(start + share[..., None] * (end - start)) for share in (enter, leave)]
+        # Something near may cover a corner of the picture with no edge of its own in sight there.
+        covered = np.isfinite(enter_blocks(self.position, self.rays(_CORNERS), path, item.blocks))
+        outline = np.concatenate([*ends, np.broadcast_to(_CORNERS, (*covered.shape, 2))], axis=1)
+        return bounds(outline, 0, np.concatenate([enter <= leave, enter <= leave, covered], axis=1))
 
     def views(self, room: Room, count: int) -> list[View]:
         """Adds up the shift and scale that best fit the motion of the background from each frame to the next."""
         if self.still:
             return [View()] * count
         before = np.stack(np.meshgrid(*(np.linspace(0.1, 0.9, 4) * side for side in SIZE)), axis=-1).reshape(-1, 2)
-        rays = np.insert((before - CENTRE) / self.focal_px, 2, 1, axis=1) @ self.axes[:-1].swapaxes(1, 2)
+        rays = self.rays(before)[:-1]
         origin = self.position[:-1, None]
         points = origin + rays * to_walls(room, origin, rays)[..., None]
         after = self.pixels(self.at(slice(1, None)).optical(points))

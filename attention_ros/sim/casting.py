@@ -91,7 +91,7 @@ def _enter(rng: Generator, room: Room, posture: Posture, others: list[Actor]) ->
     stage = Stage(room, floor, actor)
     if posture != "standing":
         sit(actor, seat or Item.draw(rng, "wheelchair"), xy, 0.1)
-        if rng.random() < 0.7 and seat:
+        if seat:
             idling.settle_hands(stage)
     idling.wait(stage, actor.begin_s)
     return stage

@@ -15,11 +15,12 @@ class Data(BaseModel):
 
 
 class Model(Data):
-    """`top_m` is the height of the seat or worktop, where something rises above it."""
+    """`top_m` is the height of the seat or worktop, where something rises above it. `handle` overrides the kind's."""
 
     mesh: str
     size_m: Triple
     top_m: float | None = None
+    handle: Triple | None = None
 
 
 class Kind(Data):

@@ -8,7 +8,7 @@ fridge:
   models:
     - {mesh: BlendSwap-CC-0/largeFridge, size_m: [0.75, 0.85, 1.84]}
     - {mesh: BlendSwap-CC-0/refrigerator, size_m: [0.76, 0.8, 1.72]}
-    - {mesh: KatorLegaz/fridge, size_m: [0.62, 0.62, 1.55]}
+    - {mesh: KatorLegaz/fridge, size_m: [0.62, 0.62, 1.55], handle: [0.52, -0.42, 0.66]}
 cabinet:
   surface: true
   models:
@@ -111,7 +111,7 @@ door:
   label: door
   handle: [0.7, 0.36, 0.48]
   models:
-    - {mesh: Scopia/door, size_m: [0.1, 0.96, 2.1]}
+    - {mesh: Scopia/door, size_m: [0.1, 0.96, 2.1], handle: [0.6, -0.33, 0.48]}
     - {mesh: Scopia/puerta, size_m: [0.1, 0.87, 2.1]}
 light switch:
   label: light switch
@@ -267,11 +267,13 @@ sandwich:
     - {mesh: BlendSwap-CC-BY/hamburger, size_m: [0.11, 0.11, 0.07]}
 bread:
   label: bread
+  shape: round
   grip: top
   models:
     - {mesh: BlendSwap-CC-0/bread, size_m: [0.12, 0.18, 0.07]}
 meat:
   label: meat
+  shape: round
   grip: top
   models:
     - {mesh: Scopia/steak, size_m: [0.1, 0.16, 0.025]}
@@ -319,6 +321,7 @@ cloth:
     - {mesh: Scopia/com_bath3_toalla, size_m: [0.116, 0.179, 0.034]}
 glasses:
   label: glasses
+  shape: round
   grip: top
   models:
     - {mesh: Scopia/glasses, size_m: [0.144, 0.15, 0.028]}
@@ -329,6 +332,7 @@ keys:
     - {mesh: Scopia/keys, size_m: [0.08, 0.08, 0.02]}
 teddy bear:
   label: teddy bear
+  shape: round
   grip: top
   models:
     - {mesh: BlendSwap-CC-0/teddyBear, size_m: [0.16, 0.23, 0.23]}

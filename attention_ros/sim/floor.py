@@ -12,6 +12,7 @@ from attention_ros.sim.space import length
 
 _CELL_M = 0.07
 _PERSON_M = 0.45
+_ELBOW_ROOM_M = 0.1
 
 
 class Floor:
@@ -20,6 +21,9 @@ class Floor:
     def __init__(self, room: Room, radius_m: float, others_xy: list[Array]) -> None:
         self._xy = np.stack(np.meshgrid(*(np.arange(0, side, _CELL_M) for side in room.size_m[:2]), indexing="ij"), -1)
         clearance = room.clearance_m(self._xy)
+        for item in room.furniture:
+            if item.position[2] == 0 and item.top_m > 1.2:
+                clearance = np.minimum(clearance, item.distance_m(self._xy) - _ELBOW_ROOM_M)
         for xy in others_xy:
             clearance = np.minimum(clearance, length(self._xy - xy) - _PERSON_M)
         regions, count = label(clearance > radius_m)

@@ -30,7 +30,7 @@ def set_up(
     pose = poses[0]
     focal_px = float(round(CENTRE[0] / np.tan(np.radians(rng.uniform(52, 82)) / 2)))
     places = _free_places(rng, room, poses, *pick(rng, _HEIGHTS_M))
-    subject = pose.trunk.waist + rng.uniform(-0.15, 0.2) * UP
+    subject = (pose.skull + pose.grips.sum(axis=1)) / 3 + rng.uniform(-0.2, 0.12) * UP
     offsets = subject[None] - places[:, None]
     sights = offsets if mount != "still" else _middle_direction(offsets)
     axes = _axes(sights, rng.normal(0, (0.07, 0.03, 0.015)))
@@ -51,7 +51,7 @@ def set_up(
     shown = (seen * weights).reshape(len(places), -1).mean(axis=1) / weights.mean()
     scores = 5 * shown - abs(np.log(np.median(filled, axis=1) / wanted))
     best = int((scores + rng.normal(0, 0.12, len(places))).argmax())
-    if seen.reshape(len(places), count, -1)[best, :, 0].mean() < 0.85:
+    if seen.reshape(len(places), count, -1)[best, :, 0].mean() < 0.85 or shown[best] < 0.8:
         raise DeadEndError("no camera sees the person")
     if mount == "still":
         return Camera(places[best, None], axes[best], focal_px)

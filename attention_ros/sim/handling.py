@@ -97,7 +97,7 @@ def use(stage: Stage, item: Item, gesture: Gesture, target: Item | None = None) 
 def operate(stage: Stage, item: Item, gesture: Gesture) -> None:
     """Works something that stays where it is."""
     actor = stage.actor
-    handle = item.point(item.size * item.kind.handle)
+    handle = item.point(item.size * (item.model.handle or item.kind.handle))
     side = _free_hand(stage, handle)
     early_s = stage.approach(handle, side, item, item.yaw)
     sides = [1 - side, side] if gesture.both_hands and not actor.held else [side]

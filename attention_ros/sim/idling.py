@@ -1,7 +1,5 @@
 """What a person does while attending to nothing. Much of it looks like the start of a task, on purpose."""
 
-from contextlib import suppress
-
 import numpy as np
 
 from attention_ros.scene import Array
@@ -41,6 +39,8 @@ def wait(stage: Stage, duration_s: float | None = None, subtask: str = "idle") -
 
 def gesture(stage: Stage) -> None:
     actor = stage.actor
+    if stage.mobile and stage.room.clearance_m(actor.ahead((0.2, 0, 0))[:2]) < 0.35:
+        return wait(stage)
     anchor, offset, shake_m, both = pick(actor.rng, list(_GESTURES.values()))
     sides = [0, 1] if both else [int(actor.rng.integers(2))]
     raise_s, keep_s = actor.seconds(0.6, 1.0), actor.rng.uniform(0.8, 2.2)
@@ -79,10 +79,11 @@ def rest_a_hand(stage: Stage) -> None:
 
 
 def settle_hands(stage: Stage) -> None:
-    """Someone at a table often keeps their hands on it."""
+    """Someone at a table keeps their hands on it."""
     actor = stage.actor
-    with suppress(StopIteration):
-        table = next(t for t in stage.room.named("table") if t.distance_m(actor.ahead((0.4, 0, 0))[:2]) < 0)
+    for table in stage.room.named("table"):
+        if table.distance_m(actor.ahead((0.4, 0, 0))[:2]) > 0:
+            continue
         above_m = table.top_m + 0.035 - actor.hip_height(np.inf)[0]
         offsets = actor.rng.uniform((0.33, 0.08, above_m), (0.42, 0.25, above_m), (2, 3))
         goals = [anchored(Anchor.PELVIS, offset * (1, side, 1)) for offset, side in zip(offsets, SIDES, strict=True)]

@@ -29,11 +29,11 @@ class Room:
     def named(self, *names: str) -> list[Item]:
         return [item for item in self.furniture if item.name in names]
 
-    def clearance_m(self, xy: Array, ignoring: Item | None = None) -> Array:
+    def clearance_m(self, xy: Array) -> Array:
         """From points (..., 2) to the nearest wall or piece of furniture that stands on the floor."""
         clearance = np.minimum(xy, self.size_m[:2] - xy).min(axis=-1)
         for item in self.furniture:
-            if item.position[2] == 0 and item.name != "rug" and item is not ignoring:
+            if item.position[2] == 0 and item.name != "rug":
                 clearance = np.minimum(clearance, item.distance_m(xy))
         return clearance
 

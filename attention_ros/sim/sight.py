@@ -17,7 +17,7 @@ _EYE_RANGE_RAD = np.radians(50)
 _TORSO = np.array([(-0.09, -0.15, -0.3), (0.11, 0.15, 0.36)])
 
 
-def _enter(origin: Array, rays: Array, path: Trajectory, blocks: Array) -> Array:
+def enter_blocks(origin: Array, rays: Array, path: Trajectory, blocks: Array) -> Array:
     """The multiple of each ray (T, P, 3) from `origin` (T, 3) at which it enters the blocks; infinite for a miss."""
     start, rays = (origin - path.position)[:, None] @ path.axes, rays @ path.axes
     first = np.array(np.inf)
@@ -33,14 +33,14 @@ def behind_things(eye: Array, points: Array, things: Iterable[tuple[Item, Trajec
     hidden = np.zeros(rays.shape[:2], bool)
     for item, path in things:
         if item.kind.solid and item.radius_m > 0.2 and len(path.position) == 1:
-            hidden |= (_enter(eye, rays, path, item.blocks) < 0.98) & (owners != item)
+            hidden |= (enter_blocks(eye, rays, path, item.blocks) < 0.98) & (owners != item)
     return hidden
 
 
 def behind_torso(eye: Array, points: Array, pose: Pose, frames: Array | slice, margin_m: float = 0.0) -> Array:
     rays = points - eye[:, None]
     torso = Trajectory(pose.trunk.waist[frames], pose.trunk.chest[frames])
-    return _enter(eye, rays, torso, _TORSO[None] * pose.body.scale) < 1 - margin_m / length(rays)
+    return enter_blocks(eye, rays, torso, _TORSO[None] * pose.body.scale) < 1 - margin_m / length(rays)
 
 
 def to_walls(room: Room, origin: Array, rays: Array) -> Array:
@@ -67,5 +67,5 @@ def gaze(
     range_m = to_walls(room, eyes, direction)
     for item, path in paths.items():
         if item.kind.solid:
-            range_m = np.minimum(range_m, _enter(eyes, direction[:, None], path, item.blocks)[:, 0])
+            range_m = np.minimum(range_m, enter_blocks(eyes, direction[:, None], path, item.blocks)[:, 0])
     return eyes, direction, eyes + range_m[:, None] * direction, [actor.fixations[n].intention for n in current]

@@ -7,7 +7,7 @@ import numpy as np
 from attention_ros.geometry import FACE, SEEN, clip_to, sizes
 from attention_ros.scene import KEYPOINTS, Array, Gaze, Label, Objects, Observation, People
 from attention_ros.sim.animation import Pose
-from attention_ros.sim.camera import NEAR_M, SIZE
+from attention_ros.sim.camera import NEAR_M, SIZE, bounds
 from attention_ros.sim.episode import Episode
 from attention_ros.sim.item import Item
 from attention_ros.sim.sight import behind_things, behind_torso, gaze
@@ -74,8 +74,7 @@ def _object_boxes(episode: Episode, items: list[Item]) -> tuple[Array, Array]:
     frames = np.arange(0, count, step)
     boxes, samples = np.empty((count, len(items), 4)), np.empty((len(frames), len(items), len(_SAMPLES), 3))
     for row, item in enumerate(items):
-        ends = camera.optical(episode.paths[item].points(item.edges.reshape(-1, 3)))
-        boxes[:, row] = camera.box(ends.reshape(len(ends), -1, 2, 3))
+        boxes[:, row] = camera.box(item, episode.paths[item])
         low, high = item.blocks[0, 0], item.blocks[:, 1].max(axis=0)
         samples[:, row] = episode.paths[item].at(frames).points(low + _SAMPLES * (high - low))
     points, sampled = samples.reshape(len(frames), -1, 3), camera.at(frames)
@@ -84,7 +83,7 @@ def _object_boxes(episode: Episode, items: list[Item]) -> tuple[Array, Array]:
         hidden |= behind_torso(sampled.position, points, pose, frames)
     showing: Array = sampled.frames(sampled.optical(points)) & ~hidden
     showing = np.logical_or.reduce(showing.reshape(samples.shape[:3]), axis=2)
-    return boxes.round(1), showing[np.arange(count) // step] & (sizes(boxes).min(axis=-1) >= 2)
+    return clip_to(boxes, SIZE).round(1), showing[np.arange(count) // step] & (sizes(boxes).min(axis=-1) >= 2)
 
 
 def _figure(episode: Episode, pose: Pose) -> _Figure:
@@ -102,9 +101,7 @@ def _figure(episode: Episode, pose: Pose) -> _Figure:
     for other in episode.poses:
         if other is not pose:
             hidden |= behind_torso(camera.position, points, other, slice(None))
-    counts = (camera.frames(optical, 3 * flesh_px) & ~hidden)[..., None]
-    low = np.where(counts, pixels - flesh_px[..., None], np.inf).min(axis=1)
-    high = np.where(counts, pixels + flesh_px[..., None], -np.inf).max(axis=1)
+    xyxy = bounds(pixels, flesh_px[..., None], camera.frames(optical, 3 * flesh_px) & ~hidden)
 
     confidence = np.where(behind_torso(camera.position, joints, pose, slice(None), 0.2), _BEHIND_OWN_BODY, 1.0)
     towards_camera = unturn(pose.head, unit(camera.position - pose.skull))[:, None]
@@ -114,7 +111,7 @@ def _figure(episode: Episode, pose: Pose) -> _Figure:
     keypoints = np.dstack([pixels[:, own].round(1), confidence.round(2)])
     keypoints[~camera.frames(optical[:, own])] = 0
     in_view = (keypoints[..., 2] >= SEEN).sum(axis=1) >= 4
-    return _Figure(in_view, clip_to(np.concatenate([low, high], axis=1), SIZE).round(1), keypoints)
+    return _Figure(in_view, clip_to(xyxy, SIZE).round(1), keypoints)
 
 
 def _gazes(episode: Episode, number: int) -> list[Gaze]:

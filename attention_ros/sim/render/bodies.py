@@ -1,13 +1,13 @@
 """Exports bodies from the Anny model, so that rendering needs neither it nor torch."""
 
 import os
+import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
 from functools import cache
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from attention_ros.scene import Array
 from attention_ros.sim.body import BUILDS
@@ -18,13 +18,14 @@ from attention_ros.sim.render.cache import Arrays, cached, library
 def bodies() -> Arrays:
     """Each of BUILDS at rest, 1.7 m tall and facing x.
 
-    `skins`, `clothed` and `normals` are (builds, V, 3), `joints` (builds, bones, 3) and `weights` (V, bones);
-    `bones` has the names.
+    `skins`, `clothed` and their `normals` and `clothed_normals` are (builds, V, 3), `joints` (builds, bones, 3)
+    and `weights` (V, bones); `bones` has the names.
     """
-    return cached(f"bodies 1 {BUILDS}", _export)
+    return cached(f"bodies 2 {BUILDS}", _export)
 
 
 def _export() -> Arrays:
+    print("Building the bodies, which takes about a minute and is done once.", file=sys.stderr)
     # Anny's own cache is some 800 MB and is needed only this once.
     with TemporaryDirectory() as scratch, redirect_stdout(None):
         os.environ.setdefault("ANNY_CACHE_DIR", scratch)
@@ -39,7 +40,8 @@ def _export() -> Arrays:
     weights = np.zeros((skins.shape[1], len(model.bone_labels)))
     rows = np.arange(len(weights))[:, None]
     np.add.at(weights, (rows, model.vertex_bone_indices.numpy()), model.vertex_bone_weights.numpy())
-    clothed = np.array([_smooth(skin, faces) for skin in skins])
+    on_trunk = weights[:, [name.startswith(("spine", "pelvis", "root")) for name in model.bone_labels]].sum(axis=1)
+    clothed = np.array([_smooth(skin, faces, 0.15 + 0.85 * on_trunk) for skin in skins])
     normals = [library("trimesh").Trimesh(skin, faces, process=False).vertex_normals for skin in (*skins, *clothed)]
     shaped = {"skins": skins, "clothed": clothed, "joints": joints, "weights": weights}
     shaped |= {"normals": np.array(normals[: len(skins)]), "clothed_normals": np.array(normals[len(skins) :])}
@@ -49,9 +51,9 @@ def _export() -> Arrays:
     }
 
 
-def _smooth(vertices: Array, faces: Array) -> Array:
+def _smooth(vertices: Array, faces: Array, looseness: Array) -> Array:
     """Cloth does not follow every fold of the skin."""
-    links = csr_array((np.ones(faces.size), (faces.ravel(), np.roll(faces, 1, axis=1).ravel())))
-    for _ in range(14):
-        vertices = links @ vertices / links.sum(axis=1)[:, None]
+    links = library("trimesh").Trimesh(vertices, faces, process=False).edges_sparse.tocsr().astype(float)
+    for _ in range(40):
+        vertices = vertices + looseness[:, None] * (links @ vertices / (links @ np.ones((len(vertices), 1))) - vertices)
     return vertices

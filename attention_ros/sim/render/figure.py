@@ -124,7 +124,7 @@ class Figure:
         )
         below_belt = (skin[:, 2] < self._middle("upperleg01")[2] + 0.06) & ~part("lowerarm")
         colours = np.tile(pick(rng, _SKINS), (len(skin), 1))
-        colours[covered] = rng.uniform(0.1, 0.85, 3)
+        colours[covered] = rng.uniform(0.05, 0.35) + rng.uniform(0, 0.5, 3)
         colours[covered & below_belt] = pick(rng, _TROUSERS)
         colours[shoes] = rng.uniform(0.08, 0.4)
 
@@ -139,6 +139,6 @@ class Figure:
             colours[part("eye") & (length((skin - self._joints["eye" + suffix])[:, 1:]) < 0.0075)] = 0.1
 
         normals = np.where(covered[:, None], data["clothed_normals"][body.build], normals)
-        thickness_m = 0.013 * covered + 0.012 * hair
+        thickness_m = 0.015 * covered + 0.012 * hair
         surface = np.where(covered[:, None], data["clothed"][body.build], skin) + thickness_m[:, None] * normals
         return np.column_stack([surface, normals, np.zeros((len(skin), 2)), colours]).astype("f4")

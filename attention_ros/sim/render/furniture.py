@@ -12,6 +12,7 @@ import numpy as np
 from attention_ros.errors import UserError
 from attention_ros.scene import Array
 from attention_ros.sim.render.cache import Arrays, cached, library
+from attention_ros.sim.space import dot
 
 LIBRARIES = Path("/usr/share/sweethome3d/furniture")
 _TEXTURE_PX = 256
@@ -24,7 +25,7 @@ def mesh(name: str) -> Arrays:
     `vertices` (V, 11) holds position, normal, texture coordinates and colour. `faces` (F, 3) come in runs that end at
     `ends`, each with one of `textures`, the first of which is plain white.
     """
-    return cached(f"furniture 1 {name}", lambda: _convert(_parts(name)))
+    return cached(f"furniture 2 {name}", lambda: _convert(_parts(name)))
 
 
 def _archive(name: str) -> ZipFile:
@@ -56,6 +57,15 @@ def _parts(name: str) -> list[Any]:
     return [part.apply_transform(upright) for part in scene.geometry.values() if len(getattr(part, "faces", ()))]
 
 
+def _creased(part: Any) -> tuple[Array, Array, Array]:
+    """Splits vertices so that large flat faces are shaded flat. Gives their old numbers, normals and the new faces."""
+    smooth, flat = part.vertex_normals[part.faces], part.face_normals[:, None]
+    large = (part.area_faces > 0.002 * part.area)[:, None, None]
+    normals = np.where(large & (dot(smooth, flat) < 0.95), flat, smooth).reshape(-1, 3).round(2)
+    rows, faces = np.unique(np.column_stack([part.faces.ravel(), normals]), axis=0, return_inverse=True)
+    return rows[:, 0].astype(int), rows[:, 1:], faces.reshape(-1, 3)
+
+
 def _convert(parts: list[Any]) -> Arrays:
     textures = [np.full((_TEXTURE_PX, _TEXTURE_PX, 3), 255, np.uint8)]
     runs: list[list[Array]] = [[]]
@@ -63,7 +73,8 @@ def _convert(parts: list[Any]) -> Arrays:
     for part in parts:
         material, uv = getattr(part.visual, "material", None), getattr(part.visual, "uv", None)
         colour = np.ones(3) if material is None else material.diffuse[:3] / 255
-        faces = part.faces + sum(map(len, vertices))
+        corners, normals, faces = _creased(part)
+        faces += sum(map(len, vertices))
         if material is not None and material.image is not None and uv is not None:
             textures.append(np.asarray(material.image.convert("RGB").resize((_TEXTURE_PX, _TEXTURE_PX)))[::-1])
             runs.append([faces])
@@ -72,8 +83,8 @@ def _convert(parts: list[Any]) -> Arrays:
             runs[0].append(faces)
             uv = np.zeros((len(part.vertices), 2))
         forward_left_up = [2, 0, 1]
-        columns = part.vertices[:, forward_left_up], part.vertex_normals[:, forward_left_up], uv
-        vertices.append(np.column_stack([*columns, np.tile(colour, (len(uv), 1))]))
+        columns = part.vertices[corners][:, forward_left_up], normals[:, forward_left_up], uv[corners]
+        vertices.append(np.column_stack([*columns, np.tile(colour, (len(corners), 1))]))
     joined = np.concatenate(vertices)
     low, size = joined[:, :3].min(axis=0), np.maximum(np.ptp(joined[:, :3], axis=0), 1e-6)
     joined[:, :3] = (joined[:, :3] - low) / size - (0.5, 0.5, 0)

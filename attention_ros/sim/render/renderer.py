@@ -38,14 +38,6 @@ def frames(episode: Episode, numbers: Iterable[int] | None = None) -> Iterator[F
             yield Frame(number, episode.stamp_ns(number), bgr, "camera", depth_m, episode.camera.intrinsics)
 
 
-def prepare_meshes() -> None:
-    """Fills the cache, so that no later run has to wait for it."""
-    for kind in kinds().values():
-        for model in kind.models:
-            furniture.mesh(model.mesh)
-    bodies()
-
-
 def open_context() -> Any:
     moderngl = library("moderngl")
     try:

@@ -17,7 +17,7 @@ class Sensor:
     def __init__(self, seed: int) -> None:
         self._seed = seed
         rng = np.random.default_rng(seed)
-        self._gains = (*(rng.uniform(0.85, 1.15) * rng.normal(1, 0.03, 3)).tolist(), 0.0)
+        self._gains = (*(rng.uniform(0.85, 1.1) * rng.normal(1, 0.02, 3)).tolist(), 0.0)
 
     def capture(self, frame: int, bgr: Array, depth_m: Array) -> tuple[Array, Array]:
         rng, (height, width) = np.random.default_rng([self._seed, frame]), depth_m.shape

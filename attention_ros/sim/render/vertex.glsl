@@ -14,8 +14,8 @@ void main() {
     vec3 to_eye = normalize(eye - world.xyz);
     n *= dot(n, to_eye) < -0.3 ? -1.0 : 1.0;
     vec3 base = colour * tint;
-    ambient = base * (0.52 + 0.07 * n.z + 0.05 * n.x + 0.22 * abs(dot(n, to_eye)));
-    direct = base * 0.45 * max(dot(n, normalize(lamp - world.xyz)), 0.0);
+    ambient = base * (0.52 + 0.05 * n.z + 0.05 * n.x + 0.18 * abs(dot(n, to_eye)));
+    direct = base * 0.38 * max(dot(n, normalize(lamp - world.xyz)), 0.0);
     texel = uv;
     from_lamp = to_lamp * (world + vec4(0.02 * n, 0));
     gl_Position = to_clip * world;
