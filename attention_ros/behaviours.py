@@ -12,7 +12,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.common import Access, Status
 
 from attention_ros.attention.classes import plain
-from attention_ros.nodes.listener import AttendedObject, AttentionListener, Verdict
+from attention_ros.nodes.listener import MAX_AGE_S, AttendedObject, AttentionListener, Verdict
 
 __all__ = ["AttendedObject", "AttendedToBlackboard", "IsAttending", "Verdict", "WaitForAttention"]
 
@@ -32,7 +32,7 @@ class IsAttending(Behaviour):
         *,
         min_score: float = 0.0,
         person: str | None = None,
-        max_age_s: float = 0.5,
+        max_age_s: float = MAX_AGE_S,
         namespace: str = "",
     ) -> None:
         super().__init__(name)

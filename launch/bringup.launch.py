@@ -37,7 +37,7 @@ def node(plan):
         namespace=plan.namespace.lstrip("/") or None,
         parameters=[plan.parameters],
         remappings=plan.remappings,
-        additional_env=plan.environment(graph.stays_local()),
+        additional_env=graph.environment(),
         respawn=plan.respawn,
         respawn_delay=0.3,
         on_exit=on_exit,

@@ -16,11 +16,11 @@ def command(
     ] = False,
 ) -> None:
     """Run the nodes as separate processes over DDS, on this machine only unless told otherwise."""
-    from attention_ros.nodes import graph
+    from attention_ros.nodes import dds, graph
     from attention_ros.nodes.supervisor import require_ros, supervise
 
     plans = graph.plan(settings)
     require_ros()
     if not network:
-        graph.keep_local()
+        dds.keep_local()
     raise typer.Exit(supervise(plans))

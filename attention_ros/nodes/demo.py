@@ -15,7 +15,7 @@ from attention_ros.io.whole_file import refuse_overwriting
 from attention_ros.messages import topics
 from attention_ros.messages.read import attended_from, stamp_of
 from attention_ros.messages.write import Message
-from attention_ros.nodes import graph
+from attention_ros.nodes import dds, graph
 from attention_ros.nodes.ros import plain_node, subscribe
 from attention_ros.nodes.settings import GraphSettings
 from attention_ros.nodes.supervisor import supervise
@@ -44,7 +44,7 @@ def run_demo(source: str | None, out: Path, settings: Settings) -> int:
         print("Replaying the tracks that YOLO gave on this clip through the real attention node.", file=sys.stderr)
         values["tracks"] = str(_CLIP.with_name("demo.tracks.jsonl.gz"))
 
-    graph.keep_local()
+    dds.keep_local()
     with plain_node("viewer", NAMESPACE) as (node, spin_once), _Viewer(out) as viewer:
         subscribe(node, topics.OBJECTS.type, topics.OBJECTS.name, viewer.on_objects, 100)
         subscribe(node, topics.OVERLAY.type, topics.OVERLAY.name, viewer.on_overlay, 30)
@@ -72,7 +72,7 @@ class _Viewer(ExitStack):
         tops = {person: (objects.ids[0], objects.labels[0]) for person, objects in attended.items()}
         if tops != self._tops:
             self._tops = tops
-            said = [f"person {who}: {each.labels[0]} ({each.scores[0]:.2f})" for who, each in attended.items()]
+            said = [f"person {who}: {it.labels[0]} #{it.ids[0]} ({it.scores[0]:.2f})" for who, it in attended.items()]
             print(f"{(stamp_of(message) - self._first_ns) / 1e9:6.1f} s  {', '.join(said) or 'nothing'}", flush=True)
 
     def on_overlay(self, message: Message, delivery: Mapping[str, Any]) -> None:

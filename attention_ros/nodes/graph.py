@@ -15,7 +15,6 @@ from attention_ros.nodes.settings import GraphSettings, NodeSettings, Parameters
 
 EXECUTABLE = "attention-ros-node"
 CANNOT_START = 78  # EX_CONFIG: starting it again would not help
-_FAST_DDS_2_DISTROS = ("humble", "iron", "jazzy")
 
 
 class NodeKind(NamedTuple):
@@ -49,37 +48,11 @@ class NodePlan:
         """Whether this node's exit stops the others: the recording is over, or it cannot be brought back."""
         return exit_code == CANNOT_START or (self.kind, exit_code) == ("camera", 0) or not self.respawn
 
-    def environment(self, local: bool) -> dict[str, str]:
-        """What makes pictures cheap to pass around, wherever the user has not made a choice of their own.
 
-        `local` says that ROS has been told to stay on this machine.
-        """
-        # glibc would otherwise map and unmap every picture, which costs more than copying it.
-        wanted = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
-        profiles = ("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE")
-        chosen = any(name in os.environ for name in (*profiles, "FASTDDS_BUILTIN_TRANSPORTS"))
-        chosen |= any(Path(f"DEFAULT_{name}_PROFILES.xml").exists() for name in ("FASTDDS", "FASTRTPS"))
-        if NODES[self.kind].sends_pictures and not chosen:
-            profile = Path(__file__).with_name("fastdds_local.xml" if local else "fastdds_network.xml")
-            wanted[profiles[os.environ.get("ROS_DISTRO") in _FAST_DDS_2_DISTROS]] = str(profile)
-        return {name: value for name, value in wanted.items() if name not in os.environ}
-
-
-def stays_local() -> bool:
-    """Whether the environment keeps ROS on this machine."""
-    if os.environ.get("ROS_DISTRO") == "humble":
-        return os.environ.get("ROS_LOCALHOST_ONLY") == "1"
-    return os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") in ("LOCALHOST", "OFF") or (
-        os.environ.get("ROS_LOCALHOST_ONLY") == "1"
-    )
-
-
-def keep_local() -> None:
-    """Keeps every ROS node that this process starts from now on to this machine."""
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    os.environ.pop("ROS_STATIC_PEERS", None)
-    if os.environ.get("ROS_DISTRO") == "humble":
-        os.environ["ROS_LOCALHOST_ONLY"] = "1"
+def environment() -> dict[str, str]:
+    """What to add for each node. glibc would map and unmap every picture, which costs more than copying it."""
+    wanted = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
+    return {name: value for name, value in wanted.items() if name not in os.environ}
 
 
 def replayed_tracks(source: str, tracks: str) -> str:

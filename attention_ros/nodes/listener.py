@@ -13,6 +13,8 @@ from attention_ros.messages.read import attended_from, stamp_of
 from attention_ros.messages.write import Message
 from attention_ros.nodes.ros import subscribe
 
+MAX_AGE_S = 0.5
+
 
 class Verdict(enum.Enum):
     ATTENDING = "attending"
@@ -36,7 +38,7 @@ class AttendedObject:
 class AttentionListener:
     """Ages count from a message's arrival, not its stamp, since cameras' clocks cannot be trusted."""
 
-    def __init__(self, node: Node, namespace: str = "", max_age_s: float = 0.5) -> None:
+    def __init__(self, node: Node, namespace: str = "", max_age_s: float = MAX_AGE_S) -> None:
         self._node, self._max_age_s = node, max_age_s
         # One attribute, replaced whole, because the tree may tick in another thread than the one that spins.
         self._newest: tuple[float, list[AttendedObject]] | None = None

@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from attention_ros.errors import UserError
+from attention_ros.nodes.dds import our_profile
 from attention_ros.nodes.graph import CANNOT_START, EXECUTABLE, NODES
 
 
@@ -45,11 +46,13 @@ def _run(kind: str, signals: _Signals) -> int:
     from rclpy.lifecycle import TransitionCallbackReturn
     from rclpy.signals import SignalHandlerOptions
 
-    try:
-        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    except RuntimeError as error:
-        raise UserError(f"ROS could not start: {error}") from None
-    node = importlib.import_module(f"attention_ros.nodes.{kind}").Node()
+    module = importlib.import_module(f"attention_ros.nodes.{kind}")
+    with our_profile(NODES[kind].sends_pictures):
+        try:
+            rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+            node = module.Node()
+        except RuntimeError as error:
+            raise UserError(f"ROS could not start: {error}") from None
     try:
         for transition in (node.trigger_configure, node.trigger_activate) if node.settings.autostart else ():
             if transition() != TransitionCallbackReturn.SUCCESS:

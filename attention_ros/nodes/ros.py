@@ -14,6 +14,7 @@ from rclpy.signals import SignalHandlerOptions
 from rclpy.subscription import Subscription
 
 from attention_ros.messages.write import Message, MessageWriter
+from attention_ros.nodes.dds import our_profile
 from attention_ros.scene import Array
 
 
@@ -39,8 +40,9 @@ def _sequence(values: Array) -> Any:
 def plain_node(name: str, namespace: str = "") -> Iterator[tuple[Node, Callable[[float], None]]]:
     """A node for a program that watches the graph, and what spins it once. Signals stay the program's own."""
     context = rclpy.Context()
-    rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
-    node = Node(name, namespace=namespace, context=context)
+    with our_profile(sends_pictures=False):
+        rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+        node = Node(name, namespace=namespace, context=context)
     executor = SingleThreadedExecutor(context=context)
     executor.add_node(node)
     try:

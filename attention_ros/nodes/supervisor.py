@@ -15,7 +15,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from attention_ros.errors import UserError
-from attention_ros.nodes.graph import NodePlan, stays_local
+from attention_ros.nodes.graph import NodePlan, environment
 
 _POLL_S = 0.1
 _LEAST_LIFE_S = 1.0
@@ -79,7 +79,7 @@ class _Child:
         self._started_s = time.monotonic()
         self.process = subprocess.Popen(
             self._command,
-            env=os.environ | self.plan.environment(stays_local()),
+            env=os.environ | environment(),
             stdin=subprocess.DEVNULL,
             start_new_session=True,
             # If this process is killed outright, the camera must not stay on.

@@ -1,7 +1,7 @@
 from contextlib import closing
 
 import pytest
-from live import Probe
+from live_ros import Probe
 
 
 @pytest.fixture

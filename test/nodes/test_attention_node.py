@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from live import CUP, holding_a_cup
+from live_ros import CUP, holding_a_cup
 from rclpy.qos import qos_profile_sensor_data
 
 from attention_ros.messages import topics

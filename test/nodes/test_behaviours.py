@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import py_trees
 import pytest
-from live import CUP, holding_a_cup
+from live_ros import CUP, holding_a_cup
 from py_trees.common import Status
 
 from attention_ros.behaviours import AttendedToBlackboard, IsAttending, Verdict, WaitForAttention

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import psutil
 import pytest
-from live import PATIENCE_S, write_tracks
+from live_ros import PATIENCE_S, write_tracks
 
 from attention_ros.messages import topics
 from attention_ros.messages.read import stamp_of

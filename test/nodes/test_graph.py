@@ -1,5 +1,6 @@
 """From arguments and parameters files to the nodes that start."""
 
+import os
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -8,6 +9,7 @@ import pytest
 
 from attention_ros.errors import UserError
 from attention_ros.nodes import graph
+from attention_ros.nodes.dds import our_profile
 from attention_ros.nodes.relay import is_topic
 
 FILE = """\
@@ -143,13 +145,16 @@ def test_only_the_recordings_end_or_a_lasting_failure_ends_the_graph(kind, code,
 
 def test_a_users_dds_profile_is_never_overridden(monkeypatch):
     monkeypatch.setenv("FASTRTPS_DEFAULT_PROFILES_FILE", "mine.xml")
-    assert not [name for name in planned()["camera"].environment(local=False) if "PROFILES" in name]
+    with our_profile(sends_pictures=True):
+        assert [value for name, value in os.environ.items() if "PROFILES_FILE" in name] == ["mine.xml"]
 
 
-@pytest.mark.parametrize(("local", "transports"), [(True, ["SHM"]), (False, ["SHM", "UDPv4"])])
-def test_our_dds_profile_opens_the_network_only_where_ros_may_use_it(local, transports):
-    profile = planned()["camera"].environment(local)["FASTDDS_DEFAULT_PROFILES_FILE"]
-    assert [each.text for each in ElementTree.parse(profile).iterfind(".//{*}type")] == transports
+@pytest.mark.parametrize(("reach", "transports"), [("LOCALHOST", ["memory"]), ("SUBNET", ["memory", "network"])])
+def test_our_dds_profile_opens_the_network_only_where_ros_may_use_it(monkeypatch, reach, transports):
+    monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", reach)
+    with our_profile(sends_pictures=True):
+        profile = ElementTree.parse(os.environ["FASTDDS_DEFAULT_PROFILES_FILE"])
+    assert [each.text for each in profile.iterfind(".//{*}userTransports/*")] == transports
 
 
 @pytest.mark.parametrize(
