@@ -1,6 +1,8 @@
 """Tells a robot which object a person is walking to, reaching for or using."""
 
+import importlib
 import os
+from typing import Any
 
 # These libraries report usage or install packages unless told not to before they are imported.
 os.environ.update(
@@ -10,3 +12,10 @@ os.environ.update(
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 __version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    """Loads `analyse` and `run` on first use, so that importing one module does not import them all."""
+    if name in ("analyse", "run"):
+        return getattr(importlib.import_module("attention_ros.api"), name)
+    raise AttributeError(f"module 'attention_ros' has no attribute {name!r}")

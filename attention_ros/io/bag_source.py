@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from os.path import commonprefix
-from pathlib import Path
 from typing import Any
 
 from attention_ros.errors import UserError
@@ -12,6 +10,7 @@ from attention_ros.io.encodings import BadImage, frame_from, has_colour, is_dept
 from attention_ros.io.pairing import CameraPairing, Paired
 from attention_ros.io.source import Source
 from attention_ros.messages import topics
+from attention_ros.messages.read import stamp_of
 from attention_ros.scene import Frame
 
 _MAX_WAIT_S, _MAX_WAITING = 1.0, 32
@@ -24,9 +23,9 @@ def picture_topics(bag: Bag) -> list[str]:
 class BagSource(Source):
     """Frames keep their header's stamp, and are numbered by their place on the colour topic."""
 
-    def __init__(self, path: Path, topic: str | None = None, depth: bool = True) -> None:
-        super().__init__(str(path))
-        self._bag = Bag(path)
+    def __init__(self, bag: Bag, topic: str | None = None, depth: bool = True) -> None:
+        super().__init__(str(bag.path))
+        self._bag = bag
         images = self._samples(picture_topics(self._bag))
         depths = {name: sample for name, sample in images.items() if _holds_depth(name, sample)}
         self.topic = self._named(topic, images) if topic else self._only_colour(images, depths)
@@ -35,6 +34,10 @@ class BagSource(Source):
         self.depth_topic = self._partner(depths, colour) if depth else None
         self.info_topic = self._partner(self._samples(self._bag.topics(topics.CAMERA_INFO.type)), colour)
         self.frame_count = sum(count for channel, count in self._bag.counts.items() if channel.topic == self.topic)
+
+    def stamps(self) -> list[int | None]:
+        """Each frame's stamp, without decoding it; None for a broken message."""
+        return [None if message is None else stamp_of(message) for _, message in self._bag.messages([self.topic])]
 
     def _samples(self, names: list[str]) -> dict[str, Any]:
         return {name: sample for name in names if (sample := self._bag.first(name)) is not None}
@@ -60,9 +63,10 @@ class BagSource(Source):
 
     def _partner(self, samples: dict[str, Any], colour: Any) -> str | None:
         """The topic of the colour camera's frame id, and failing that or among several, the nearest by name."""
+        parts = set(self.topic.split("/"))
         return max(
             samples,
-            key=lambda name: (same_frame_id(samples[name], colour), len(commonprefix([name, self.topic]))),
+            key=lambda name: (same_frame_id(samples[name], colour), len(parts & set(name.split("/")))),
             default=None,
         )
 

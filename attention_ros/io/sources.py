@@ -7,7 +7,7 @@ from attention_ros.io.bags import bag_files
 from attention_ros.io.camera import CameraSource
 from attention_ros.io.image_folder import ImageFolderSource, pictures_in
 from attention_ros.io.source import Source
-from attention_ros.io.video import VideoSource, is_url
+from attention_ros.io.video import VideoSource, is_url, without_secrets
 
 
 def open_source(source: str | Path, topic: str | None = None, depth: bool = True) -> Source:
@@ -17,9 +17,12 @@ def open_source(source: str | Path, topic: str | None = None, depth: bool = True
     """
     text, path = str(source), Path(source).expanduser()
     if not is_url(text) and bag_files(path):
-        from attention_ros.io.bag_source import BagSource  # its libraries are slow to load
+        from attention_ros.io.bag_source import BagSource  # their libraries are slow to load
+        from attention_ros.io.bags.reader import Bag
 
-        return BagSource(path, topic, depth)
+        return BagSource(Bag(path), topic, depth)
+    if topic:
+        raise UserError(f"{without_secrets(text)} is not a bag, so it has no topic {topic}; leave the topic out")
     if is_url(text):
         return VideoSource(text)
     if not text:

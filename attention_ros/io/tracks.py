@@ -52,6 +52,10 @@ class _Line(TypedDict):
 _LINE = TypeAdapter(_Line)
 
 
+def is_tracks_file(path: str | Path) -> bool:
+    return str(path).lower().endswith((".jsonl", ".jsonl.gz"))
+
+
 def read_tracks(path: str | Path) -> Iterator[Observation]:
     """Streams a tracks file. The output of `run` gives back the observations that it was made from."""
     return read_records(Path(path), _FORMAT, _parse)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import av
 import cv2
+import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
@@ -35,7 +36,7 @@ def without_secrets(source: str) -> str:
     login, _, place = rest.rpartition("@")
     if re.search(r"/.*=|\?", login):  # that @ may lie among the parameters, and so may all that follows it
         return f"{scheme}://***"
-    return f"{scheme}://{'***@' if login else ''}{re.sub(r'([?;#=]).*', lambda found: found[1] + '***', place)}"
+    return f"{scheme}://{'***@' if login else ''}" + re.sub(r"([?;#=]).*", r"\1***", place)
 
 
 class VideoSource(Source):
@@ -73,15 +74,14 @@ class VideoSource(Source):
         container, self._opened = self._opened or self._open(), None
         with container:
             step_s = 1 / Fraction(container.streams.video[0].guessed_rate or 30)
-            converter, index, first_s, time_s = VideoReformatter(), 0, None, -step_s
-            for picture in self._decode(container):
+            converter, first_s, time_s = VideoReformatter(), None, -step_s
+            for index, picture in enumerate(self._decode(container)):
                 if isinstance(picture, BadImage):
                     yield picture
                 else:
                     time_s = time_s + step_s if picture.pts is None else picture.pts * (picture.time_base or step_s)
                     first_s = time_s if first_s is None else first_s
                     yield Frame(index, round((time_s - first_s) * 10**9), _upright_bgr(picture, converter))
-                index += 1
 
     def _decode(self, container: InputContainer) -> Iterator[av.VideoFrame | BadImage]:
         stream, packets = container.streams.video[0], 0
@@ -109,4 +109,4 @@ def _reason(error: av.FFmpegError) -> str:
 def _upright_bgr(picture: av.VideoFrame, converter: VideoReformatter) -> Array:
     bgr = converter.reformat(picture, format="bgr24", threads=1).to_ndarray()
     turn = _TURNS.get(round(picture.rotation) % 360)
-    return bgr if turn is None else cv2.rotate(bgr, turn)
+    return np.ascontiguousarray(bgr) if turn is None else cv2.rotate(bgr, turn)

@@ -1,5 +1,6 @@
 """Output files that appear only once they are complete, and never in place of an input."""
 
+import errno
 import os
 import uuid
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 
 from attention_ros.errors import UserError
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _Self = TypeVar("_Self", bound="Output")
 
 
@@ -25,14 +27,15 @@ def whole_file(path: Path) -> Iterator[Path]:
         raise UserError(f"cannot write {path}: {error.strerror}; choose another place") from None
     try:
         yield partial
+        with partial.open("rb") as file:
+            os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise UserError(f"cannot finish {path}: {error.strerror}; make room or write elsewhere") from None
     finally:
         partial.unlink(missing_ok=True)
-
-
-def write_text(path: Path, text: str) -> None:
-    with whole_file(path) as partial:
-        partial.write_text(text, encoding="utf-8", errors="replace")
 
 
 def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:

@@ -9,11 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import yaml
 import zstandard
 from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
+from ruamel.yaml import YAML, YAMLError
 
 from attention_ros.errors import UserError
 from attention_ros.io.bags import bag_files, mcap_file, ros1_file, sqlite_file, storage_of
@@ -109,9 +109,9 @@ class _Part:
 def _missing_parts(path: Path, files: list[Path]) -> list[str]:
     """Parts that `metadata.yaml` lists and the folder lacks. Nothing else in that file is needed."""
     try:
-        metadata = yaml.safe_load((path / "metadata.yaml").read_bytes())
+        metadata = YAML(typ="safe").load((path / "metadata.yaml").read_bytes())
         listed = [Path(name).name for name in metadata["rosbag2_bagfile_information"]["relative_file_paths"]]
-    except (OSError, yaml.YAMLError, KeyError, TypeError):
+    except (OSError, YAMLError, KeyError, TypeError):
         return []
     present = {file.name.removesuffix(".zstd") for file in files}
     return [name for name in listed if name.removesuffix(".zstd") not in present]
