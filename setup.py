@@ -35,6 +35,7 @@ setup(
     entry_points={
         "console_scripts": [
             f"attention-ros = {NAME}.cli:main",
+            f"attention-ros-plan = {NAME}.nodes.launch_plan:main",
             f"attention-ros-node = {NAME}.nodes.main:main",
         ]
     },

@@ -17,6 +17,7 @@ from attention_ros.io.sources import open_source
 from attention_ros.nodes.dds import keep_local
 from attention_ros.nodes.ros import plain_node, subscribe
 
+NAMESPACE = f"benchmark_{os.getpid()}"
 DEMO_CLIP = Path(str(files("attention_ros") / "demo" / "demo.mp4"))
 
 
@@ -67,9 +68,8 @@ class WatchedGraph:
 @contextmanager
 def watched(source, *arguments):
     keep_local()
-    namespace = f"benchmark_{os.getpid()}"
-    command = [sys.executable, "-m", "attention_ros", "up", "--namespace", namespace, "--source", source, *arguments]
-    with plain_node("watcher", namespace) as (node, spin_once), subprocess.Popen(list(map(str, command))) as process:
+    command = [sys.executable, "-m", "attention_ros", "up", "--namespace", NAMESPACE, "--source", source, *arguments]
+    with plain_node("watcher", NAMESPACE) as (node, spin_once), subprocess.Popen(list(map(str, command))) as process:
         try:
             yield WatchedGraph(node, spin_once, process)
         finally:

@@ -1,45 +1,42 @@
-"""Starts the nodes. Which ones, and with what, is decided in `attention_ros.nodes.graph`."""
+"""Starts the nodes. Which ones, and with what, is decided in `attention_ros.nodes.launch_plan`."""
 
+import json
+import subprocess
 import sys
 
+from ament_index_python import get_package_prefix
 from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
-from attention_ros.errors import UserError
-from attention_ros.nodes import graph
+PACKAGE = "attention_ros"
 
 
 def generate_launch_description():
-    arguments = [DeclareLaunchArgument(name, default_value="", description=text) for name, text in graph.arguments()]
+    arguments = [DeclareLaunchArgument(name, default_value="", description=text) for name, text in ask(None).items()]
     return LaunchDescription([*arguments, OpaqueFunction(function=nodes)])
+
+
+def ask(question):
+    planner = f"{get_package_prefix(PACKAGE)}/lib/{PACKAGE}/attention-ros-plan"
+    answer = subprocess.run([planner], input=json.dumps(question, default=str), capture_output=True, text=True)
+    if answer.returncode:
+        raise RuntimeError(answer.stderr.strip())
+    return json.loads(answer.stdout)
 
 
 def nodes(context):
     # A launch file that includes this one shares its own arguments with it, and those are not ours to refuse.
-    settings = graph.from_arguments(context.launch_configurations, strict="attention_ros" in sys.argv)
-    return [node(plan) for plan in graph.plan(settings)]
+    return [start(**plan) for plan in ask({"given": context.launch_configurations, "strict": PACKAGE in sys.argv})]
 
 
-def node(plan):
+def start(node, final_codes):
     def on_exit(event, context):
-        if context.is_shutdown or not plan.ends_graph(event.returncode):
+        if context.is_shutdown or (node["respawn"] and event.returncode not in final_codes):
             return None
         if event.returncode:
-            raise UserError(f"{plan.name} stopped; its last error above says why")
-        return Shutdown(reason=f"{plan.name} has finished")
+            raise RuntimeError(f"{node['exec_name']} stopped; its last error above says why")
+        return Shutdown(reason=f"{node['exec_name']} has finished")
 
-    return Node(
-        package="attention_ros",
-        executable=graph.EXECUTABLE,
-        arguments=[plan.kind],
-        exec_name=plan.name,
-        namespace=plan.namespace.lstrip("/") or None,
-        parameters=[plan.parameters],
-        remappings=plan.remappings,
-        additional_env=graph.environment(),
-        respawn=plan.respawn,
-        respawn_delay=0.3,
-        on_exit=on_exit,
-        output="screen",
-    )
+    node["remappings"] = [tuple(pair) for pair in node["remappings"]]
+    return Node(package=PACKAGE, output="screen", respawn_delay=0.3, on_exit=on_exit, **node)

@@ -1,5 +1,6 @@
 """Real node processes on real DDS, and a node of the test's own to talk to them."""
 
+import importlib.util
 import itertools
 import os
 import signal
@@ -8,8 +9,10 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 import psutil
 from lifecycle_msgs.msg import Transition
@@ -46,8 +49,7 @@ class Up:
 
     @property
     def log(self):
-        with open(self._log.name, errors="replace") as file:  # noqa: PTH123
-            return file.read()
+        return Path(self._log.name).read_text(errors="replace")
 
     def nodes(self):
         found = {}
@@ -178,3 +180,9 @@ def write_tracks(path, frames=15):
         for index in range(frames):
             writer.write(holding_a_cup(index, index * 100_000_000))
     return path
+
+
+def people_at_a_bus():
+    """Part of a photograph that Ultralytics installs."""
+    photo = Path(importlib.util.find_spec("ultralytics").origin).parent / "assets" / "bus.jpg"
+    return cv2.resize(cv2.imread(str(photo))[300:, :400], None, fx=0.5, fy=0.5)

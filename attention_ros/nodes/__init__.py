@@ -1,4 +1,4 @@
 """The ROS 2 nodes: thin shells around the stages, and what starts them.
 
-`settings`, `params_file`, `graph`, `dds`, `player`, `supervisor` and `watchdog` import no ROS.
+`graph` lists the nodes; `supervisor` and `launch_plan` start them, and import no ROS.
 """

@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 _PROFILE, _OLD_PROFILE = "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"
+_SHUT_OUT_OTHERS = "ATTENTION_ROS_LOCAL_ONLY"
 
 
 def keep_local() -> None:
     """Keeps every ROS node that this process starts from now on to this machine."""
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    os.environ[_SHUT_OUT_OTHERS] = "1"
     for name in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER"):
         os.environ.pop(name, None)
     if os.environ.get("ROS_DISTRO") == "humble":
@@ -42,6 +44,8 @@ def our_profile(sends_pictures: bool) -> Iterator[None]:
         # Fast DDS's own segment is 512 KB, less than one picture, so it loses most of them.
         segment_bytes=(32 if sends_pictures else 2) << 20,
         transports="".join(f"<transport_id>{name}</transport_id>" for name in transports),
+        # The discovery range alone lets in any machine that names this one as a static peer.
+        ignored="FILTER_DIFFERENT_HOST" if os.environ.get(_SHUT_OUT_OTHERS) else "NO_FILTER",
     )
     variable = _OLD_PROFILE if os.environ.get("ROS_DISTRO") in ("humble", "iron", "jazzy") else _PROFILE
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".xml") as file:

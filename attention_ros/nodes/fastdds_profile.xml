@@ -21,6 +21,7 @@
           <!-- A node that starts again may have to wait for the others' next announcement, by default 3 s off. -->
           <leaseAnnouncement><sec>0</sec><nanosec>500000000</nanosec></leaseAnnouncement>
           <leaseDuration><sec>10</sec></leaseDuration>
+          <ignoreParticipantFlags>{ignored}</ignoreParticipantFlags>
         </discovery_config>
       </builtin>
     </rtps>

@@ -1,7 +1,6 @@
 """The one list of nodes, and what each is started with, for both the launch file and `attention-ros up`."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ from attention_ros.io.tracks import is_tracks_file
 from attention_ros.messages import topics
 from attention_ros.nodes import settings as groups
 from attention_ros.nodes.params_file import read_params_file
-from attention_ros.nodes.settings import GraphSettings, NodeSettings, Parameters, share_of, typed_in
+from attention_ros.nodes.settings import GraphSettings, NodeSettings, Parameters, share_of
 
 EXECUTABLE = "attention-ros-node"
 CANNOT_START = 78  # EX_CONFIG: starting it again would not help
@@ -44,9 +43,13 @@ class NodePlan:
     def name(self) -> str:
         return NODES[self.kind].name
 
+    @property
+    def final_codes(self) -> tuple[int, ...]:
+        """The exit codes that stop the whole graph: the node cannot be brought back, or the recording is over."""
+        return (CANNOT_START, 0) if self.kind == "camera" else (CANNOT_START,)
+
     def ends_graph(self, exit_code: int) -> bool:
-        """Whether this node's exit stops the others: the recording is over, or it cannot be brought back."""
-        return exit_code == CANNOT_START or (self.kind, exit_code) == ("camera", 0) or not self.respawn
+        return exit_code in self.final_codes or not self.respawn
 
 
 def environment() -> dict[str, str]:
@@ -58,21 +61,6 @@ def environment() -> dict[str, str]:
 def replayed_tracks(source: str, tracks: str) -> str:
     """The tracks file that stands in for the pose and detector nodes, or nothing."""
     return tracks or (source if is_tracks_file(source) else "")
-
-
-def arguments() -> list[tuple[str, str]]:
-    """Each launch argument's name and description."""
-    fields = GraphSettings.model_fields
-    return [(name, f"{field.description} If empty: {field.default!r}.") for name, field in fields.items()]
-
-
-def from_arguments(given: Mapping[str, Any], strict: bool) -> GraphSettings:
-    """Launch arguments as settings, where empty means not given. `strict` refuses a name that is not ours."""
-    fields = GraphSettings.model_fields
-    values = {name: value for name, value in given.items() if value != "" and (strict or name in fields)}
-    values.pop("launch-prefix", None)  # ros2 launch's own
-    values.pop("launch-prefix-filter", None)
-    return GraphSettings.checked(typed_in(values))
 
 
 def plan(settings: GraphSettings) -> list[NodePlan]:

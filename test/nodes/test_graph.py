@@ -1,5 +1,6 @@
 """From arguments and parameters files to the nodes that start."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from attention_ros.errors import UserError
-from attention_ros.nodes import graph
+from attention_ros.nodes import graph, launch_plan
 from attention_ros.nodes.dds import our_profile
 from attention_ros.nodes.relay import is_topic
 
@@ -25,7 +26,7 @@ FILE = """\
 
 
 def planned(**arguments):
-    return {plan.kind: plan for plan in graph.plan(graph.from_arguments(arguments, strict=True))}
+    return {plan.kind: plan for plan in graph.plan(launch_plan.settings_from(arguments, strict=True))}
 
 
 @pytest.fixture
@@ -71,8 +72,24 @@ def test_a_wrong_argument_is_refused_by_name(name, value):
         planned(**{name: value})
 
 
+def ask_as_the_launch_file_does(question):
+    command = [sys.executable, "-c", "from attention_ros.nodes.launch_plan import main; main()"]
+    return subprocess.run(command, input=json.dumps(question), capture_output=True, text=True)
+
+
+def test_the_launch_file_is_told_its_arguments_its_nodes_or_what_is_wrong():
+    names = json.loads(ask_as_the_launch_file_does(None).stdout)
+    assert {"source", "depth", "camera_info", "model", "params_file"} <= names.keys()
+    given = dict.fromkeys(names, "") | {"source": "/image", "detections": "/boxes"}
+    camera, _, attention = json.loads(ask_as_the_launch_file_does({"given": given, "strict": True}).stdout)
+    assert (camera["node"]["arguments"], camera["node"]["parameters"][0]["source"]) == (["camera"], "/image")
+    assert attention["node"]["remappings"] == [["attention/detections", "/boxes"]]
+    refusal = ask_as_the_launch_file_does({"given": {"sorce": "0"}, "strict": True})
+    assert (refusal.returncode, refusal.stderr.count("\n")) == (1, 1)
+
+
 def test_the_arguments_of_an_including_launch_file_are_left_alone():
-    assert graph.from_arguments({"map": "home.yaml", "loop": "true"}, strict=False).model_fields_set == {"loop"}
+    assert launch_plan.settings_from({"map": "home.yaml", "loop": "true"}, strict=False).model_fields_set == {"loop"}
 
 
 @pytest.mark.parametrize(

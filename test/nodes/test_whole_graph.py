@@ -1,12 +1,10 @@
 """All four nodes with real YOLO weights."""
 
-import importlib.util
 import time
-from pathlib import Path
 
-import cv2
 import psutil
 import pytest
+from live_ros import people_at_a_bus
 
 from attention_ros.messages import topics
 from attention_ros.messages.read import stamp_of
@@ -16,21 +14,16 @@ from attention_ros.nodes.graph import NODES
 CAMERA = Topic("driver/image", topics.IMAGE.type)
 # A busy test machine may take longer over one frame than the default allows.
 TIMEOUT_S = 2.0
+PICTURE = people_at_a_bus()
 
 
 @pytest.fixture(scope="module")
-def people_at_a_bus():
-    photo = Path(importlib.util.find_spec("ultralytics").origin).parent / "assets" / "bus.jpg"
-    return cv2.resize(cv2.imread(str(photo))[300:, :400], None, fx=0.5, fy=0.5)
-
-
-@pytest.fixture(scope="module")
-def running(shared_probe, people_at_a_bus):
+def running(shared_probe):
     probe, sent = shared_probe, []
     camera = probe.publisher(CAMERA)
 
     def send():
-        image = probe.writer.image(people_at_a_bus, probe.header())
+        image = probe.writer.image(PICTURE, probe.header())
         sent.append(stamp_of(image))
         camera.publish(image)
 
@@ -60,11 +53,11 @@ def test_every_node_reports_its_rate_latency_and_model(running):
     assert [report["model"] for report in reports()[1:3]] == ["yolo11n-pose", "yolo11n"]
 
 
-def test_the_overlay_is_drawn_once_someone_subscribes(running, people_at_a_bus):
+def test_the_overlay_is_drawn_once_someone_subscribes(running):
     overlay = running.more(running.hear(topics.OVERLAY))[0]
-    assert (overlay.height, overlay.width) == people_at_a_bus.shape[:2]
+    assert (overlay.height, overlay.width) == PICTURE.shape[:2]
     assert stamp_of(overlay) in running.sent
-    assert bytes(overlay.data) != people_at_a_bus.tobytes()
+    assert bytes(overlay.data) != PICTURE.tobytes()
 
 
 def test_a_detector_threshold_changed_while_running_takes_effect(running):
