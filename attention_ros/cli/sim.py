@@ -41,7 +41,7 @@ def command(
 
     from attention_ros.cli.progress import progress
     from attention_ros.sim.episode import generate
-    from attention_ros.sim.recording import write_bag, write_truth
+    from attention_ros.sim.recording import write_bag, write_credits, write_truth
 
     if out is None:
         raise UserError("no output folder is named; give --out DIR")
@@ -59,4 +59,6 @@ def command(
             write_truth(episode, out)
             frames += len(episode)
             advance()
+    if render:
+        write_credits(out)
     print(f"Wrote {episodes} episode{'s' * (episodes > 1)}, {frames:,} frames, to {out}")

@@ -45,6 +45,10 @@ def read_yaml(name: str) -> object:
     return yaml.safe_load(Path(__file__).with_name(name).read_text())
 
 
+def meshes() -> list[str]:
+    return [model.mesh for kind in kinds().values() for model in kind.models]
+
+
 @cache
 def kinds() -> dict[str, Kind]:
     return TypeAdapter(dict[str, Kind]).validate_python(read_yaml("catalogue.yaml"))

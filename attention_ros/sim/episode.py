@@ -85,7 +85,9 @@ def _stage(rng: np.random.Generator, name: str, plot: Plot, room: Room, mount: M
     begin_s, end_s = actors[0].begin_s, actors[0].now_s
     shot_s = np.arange(begin_s, end_s + _SHOT_STEP_S, _SHOT_STEP_S)
     items = room.furniture + room.props
-    camera = set_up(rng, mount, room, {item: Trajectory.still(item) for item in room.furniture}, play(shot_s), shot_s)
+    attended = {item for activity in actors[0].activities for item in activity.attended}
+    fixtures = [item for item in items if item in attended and not item.kind.grip and item.kind.shape == "box"]
+    camera = set_up(rng, mount, room, play(shot_s), fixtures, shot_s)
 
     times_s = np.arange(begin_s, end_s, 1 / fps)
     if not camera.still:

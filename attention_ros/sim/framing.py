@@ -23,35 +23,29 @@ _HEIGHTS_M = ((0.6, 1.1), (1.1, 1.6), (1.1, 1.6), (1.1, 1.6), (1.9, 2.35))
 _CANDIDATES = 48
 
 
-def set_up(
-    rng: Generator, mount: Mount, room: Room, paths: dict[Item, Trajectory], poses: list[Pose], times_s: Array
-) -> Camera:
-    """`times_s` must be the same for every frame rate, so that the rate does not change the shot."""
-    pose = poses[0]
+def set_up(rng: Generator, mount: Mount, room: Room, poses: list[Pose], fixtures: list[Item], times_s: Array) -> Camera:
+    """Picks the best of many places. `fixtures` are the things that the main person works where they stand.
+
+    `times_s` must be the same for every frame rate, so that the rate does not change the shot.
+    """
+    pose, count = poses[0], len(times_s)
     focal_px = float(round(CENTRE[0] / np.tan(np.radians(rng.uniform(52, 82)) / 2)))
     places = _free_places(rng, room, poses, *pick(rng, _HEIGHTS_M))
     subject = (pose.skull + pose.grips.sum(axis=1)) / 3 + rng.uniform(-0.2, 0.12) * UP
     offsets = subject[None] - places[:, None]
-    sights = offsets if mount != "still" else _middle_direction(offsets)
-    axes = _axes(sights, rng.normal(0, (0.07, 0.03, 0.015)))
+    axes = _axes(offsets if mount != "still" else _middle_direction(offsets), rng.normal(0, (0.07, 0.03, 0.015)))
+    every_axes = np.broadcast_to(axes, (len(places), count, 3, 3)).reshape(-1, 3, 3)
+    candidates = Camera(places.repeat(count, 0), every_axes, focal_px)
 
-    count = len(times_s)
-    candidates = Camera(
-        places.repeat(count, 0), np.broadcast_to(axes, (len(places), count, 3, 3)).reshape(-1, 3, 3), focal_px
-    )
-    frames = np.tile(np.arange(count), len(places))
-    points = np.concatenate([pose.skull[:, None] + 0.12 * UP, pose.grips, pose.trunk.waist[:, None]], axis=1)[frames]
-    seen = candidates.frames(candidates.optical(points), -15)
-    seen &= ~behind_things(candidates.position, points, paths.items(), np.array(None))
-    seen[:, 1:3] &= ~behind_torso(candidates.position, points[:, 1:3], pose, frames)
-    filled = (pose.skull[:, 2] + 0.13) * focal_px / length(offsets) / (2 * CENTRE[1])
-    wanted = rng.uniform(0.6, 1.7)
-    busy = (pose.curl > 0.45)[frames]
-    weights = np.column_stack([np.ones(len(frames)), 0.3 + 2 * busy, np.ones(len(frames))])
-    shown = (seen * weights).reshape(len(places), -1).mean(axis=1) / weights.mean()
-    scores = 5 * shown - abs(np.log(np.median(filled, axis=1) / wanted))
-    best = int((scores + rng.normal(0, 0.12, len(places))).argmax())
-    if seen.reshape(len(places), count, -1)[best, :, 0].mean() < 0.85 or shown[best] < 0.8:
+    head_shown, action_shown = _shares_shown(candidates, room, pose)
+    filled = np.median((pose.skull[:, 2] + 0.13) * focal_px / length(offsets) / (2 * CENTRE[1]), axis=1)
+    scores = 5 * action_shown - abs(np.log(filled / rng.uniform(0.6, 1.7))) + rng.normal(0, 0.12, len(places))
+    for item in fixtures:
+        framed = candidates.frames(candidates.optical(item.point(item.middle)[None, None]), -40).reshape(-1, count)
+        from_front = np.cos(bearing(places - item.position) - item.yaw).clip(0, 0.7)
+        scores += (framed.mean(axis=1) + 2 * from_front) / len(fixtures)
+    best = int(np.where((head_shown > 0.85) & (action_shown > 0.75), scores, -np.inf).argmax())
+    if head_shown[best] <= 0.85 or action_shown[best] <= 0.75:
         raise DeadEndError("no camera sees the person")
     if mount == "still":
         return Camera(places[best, None], axes[best], focal_px)
@@ -61,6 +55,19 @@ def set_up(
         position += _drive(rng, room, poses, places[best], times_s)
     lagging = gaussian_filter1d(subject, rng.uniform(0.7, 1.6) / (times_s[1] - times_s[0]), axis=0, mode="nearest")
     return Camera(position, _axes(lagging - position, drift(rng, times_s, 3, 0.12) * (0.06, 0.015, 0.005)), focal_px)
+
+
+def _shares_shown(candidates: Camera, room: Room, pose: Pose) -> tuple[Array, Array]:
+    """How much of the time each candidate shows the head, and the upper body with most weight on a hand that grips."""
+    count = len(pose.skull)
+    frames = np.arange(len(candidates.position)) % count
+    points = np.concatenate([pose.skull[:, None] + 0.12 * UP, pose.grips, pose.trunk.waist[:, None]], axis=1)[frames]
+    furniture = [(item, Trajectory.still(item)) for item in room.furniture]
+    seen = candidates.frames(candidates.optical(points), -15) & ~behind_things(candidates.position, points, furniture)
+    seen[:, 1:3] &= ~behind_torso(candidates.position, points[:, 1:3], pose, frames)
+    seen = seen.reshape(-1, count, 4)
+    weights = np.column_stack([np.ones(count), 0.3 + 2 * (pose.curl > 0.45), np.ones(count)])
+    return seen[..., 0].mean(axis=1), (seen * weights).mean(axis=(1, 2)) / weights.mean()
 
 
 def _axes(sights: Array, errors: Array) -> Array:

@@ -79,6 +79,8 @@ def use(stage: Stage, item: Item, gesture: Gesture, target: Item | None = None) 
         hand.offset.shake(actor.now_s, work_s, gesture.shake_m, gesture.hertz * actor.body.pace)
         if gesture.eyes == "away":
             look_around(actor, stage.room, actor.now_s - 0.3, actor.now_s + work_s, 0.6)
+            if gesture.at == "mouth" and gesture.pitch < 0:
+                actor.head_goal.move(actor.now_s - 0.5, 0.8, anchored(Anchor.NECK, (2, 0, 0.4)))
         elif target:
             look(actor, actor.now_s + 0.3, "check", _top(stage.now(target)))
         elif work_s > 3 and actor.rng.random() < 0.6:

@@ -27,13 +27,13 @@ def enter_blocks(origin: Array, rays: Array, path: Trajectory, blocks: Array) ->
     return first
 
 
-def behind_things(eye: Array, points: Array, things: Iterable[tuple[Item, Trajectory]], owners: Array) -> Array:
-    """Whether each of (T, P, 3) is hidden by a large solid thing other than its owner, (P,) of Item or None."""
+def behind_things(eye: Array, points: Array, things: Iterable[tuple[Item, Trajectory]], owners: Array | None = None) -> Array:
+    """Whether each of (T, P, 3) is hidden by a large solid thing other than its owner, if `owners` (P,) are given."""
     rays = points - eye[:, None]
     hidden = np.zeros(rays.shape[:2], bool)
     for item, path in things:
         if item.kind.solid and item.radius_m > 0.2 and len(path.position) == 1:
-            hidden |= (enter_blocks(eye, rays, path, item.blocks) < 0.98) & (owners != item)
+            hidden |= (enter_blocks(eye, rays, path, item.blocks) < 0.98) & np.asarray(owners != item)
     return hidden
 
 

@@ -97,7 +97,7 @@ def _figure(episode: Episode, pose: Pose) -> _Figure:
 
     optical = camera.optical(points)
     pixels, flesh_px = camera.pixels(optical), flesh_m * camera.focal_px / np.maximum(optical[..., 2], NEAR_M)
-    hidden = behind_things(camera.position, points, episode.paths.items(), np.array(None))
+    hidden = behind_things(camera.position, points, episode.paths.items())
     for other in episode.poses:
         if other is not pose:
             hidden |= behind_torso(camera.position, points, other, slice(None))
@@ -119,7 +119,7 @@ def _gazes(episode: Episode, number: int) -> list[Gaze]:
     eyes, direction, point, intentions = gaze(
         episode.actors[number], episode.poses[number], episode.room, episode.paths, episode.times_s, rng
     )
-    hidden = behind_things(camera.position, point[:, None], episode.paths.items(), np.array(None))
+    hidden = behind_things(camera.position, point[:, None], episode.paths.items())
     for pose in episode.poses:
         hidden |= behind_torso(camera.position, point[:, None], pose, slice(None))
     eyes, point = (camera.optical(world[:, None])[:, 0].round(3) for world in (eyes, point))

@@ -12,6 +12,7 @@ import numpy as np
 from attention_ros.scene import Array
 from attention_ros.sim.body import BUILDS
 from attention_ros.sim.render.cache import Arrays, cached, library
+from attention_ros.sim.space import length
 
 
 @cache
@@ -21,7 +22,7 @@ def bodies() -> Arrays:
     `skins`, `clothed` and their `normals` and `clothed_normals` are (builds, V, 3), `joints` (builds, bones, 3)
     and `weights` (V, bones); `bones` has the names.
     """
-    return cached(f"bodies 2 {BUILDS}", _export)
+    return cached(f"bodies 3 {BUILDS}", _export)
 
 
 def _export() -> Arrays:
@@ -41,7 +42,7 @@ def _export() -> Arrays:
     rows = np.arange(len(weights))[:, None]
     np.add.at(weights, (rows, model.vertex_bone_indices.numpy()), model.vertex_bone_weights.numpy())
     on_trunk = weights[:, [name.startswith(("spine", "pelvis", "root")) for name in model.bone_labels]].sum(axis=1)
-    clothed = np.array([_smooth(skin, faces, 0.15 + 0.85 * on_trunk) for skin in skins])
+    clothed = np.array([_smooth(skin, faces, 0.015 + 0.025 * on_trunk) for skin in skins])
     normals = [library("trimesh").Trimesh(skin, faces, process=False).vertex_normals for skin in (*skins, *clothed)]
     shaped = {"skins": skins, "clothed": clothed, "joints": joints, "weights": weights}
     shaped |= {"normals": np.array(normals[: len(skins)]), "clothed_normals": np.array(normals[len(skins) :])}
@@ -51,9 +52,12 @@ def _export() -> Arrays:
     }
 
 
-def _smooth(vertices: Array, faces: Array, looseness: Array) -> Array:
-    """Cloth does not follow every fold of the skin."""
-    links = library("trimesh").Trimesh(vertices, faces, process=False).edges_sparse.tocsr().astype(float)
-    for _ in range(40):
-        vertices = vertices + looseness[:, None] * (links @ vertices / (links @ np.ones((len(vertices), 1))) - vertices)
+def _smooth(vertices: Array, faces: Array, over_m: Array, steps: int = 500) -> Array:
+    """Cloth does not follow every fold of the skin. Steps are shorter where the mesh is coarse, to blur evenly."""
+    edges = library("trimesh").Trimesh(vertices, faces, process=False).edges_sparse
+    links, counts = edges.tocsr().astype(float), np.bincount(edges.row)
+    spacing_m = np.bincount(edges.row, length(vertices[edges.row] - vertices[edges.col])) / counts
+    rates = np.minimum(2 * (over_m / spacing_m) ** 2 / steps, 0.9)[:, None]
+    for _ in range(steps):
+        vertices = vertices + rates * (links @ vertices / counts[:, None] - vertices)
     return vertices

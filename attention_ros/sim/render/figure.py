@@ -122,10 +122,10 @@ class Figure:
         covered = part(
             "root pelvis spine clavicle shoulder upper lowerleg foot toe" + " lowerarm" * (rng.random() < 0.6)
         )
-        below_belt = (skin[:, 2] < self._middle("upperleg01")[2] + 0.06) & ~part("lowerarm")
+        below_belt = (0.5 + (self._middle("upperleg01")[2] + 0.06 - skin[:, 2:]) / 0.05).clip(0, 1)
         colours = np.tile(pick(rng, _SKINS), (len(skin), 1))
         colours[covered] = rng.uniform(0.05, 0.35) + rng.uniform(0, 0.5, 3)
-        colours[covered & below_belt] = pick(rng, _TROUSERS)
+        colours += (covered & ~part("lowerarm"))[:, None] * below_belt * (pick(rng, _TROUSERS) - colours)
         colours[shoes] = rng.uniform(0.08, 0.4)
 
         forward, sideways, up = (skin - self._middle("eye")).T

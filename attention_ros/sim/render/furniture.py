@@ -25,7 +25,7 @@ def mesh(name: str) -> Arrays:
     `vertices` (V, 11) holds position, normal, texture coordinates and colour. `faces` (F, 3) come in runs that end at
     `ends`, each with one of `textures`, the first of which is plain white.
     """
-    return cached(f"furniture 2 {name}", lambda: _convert(_parts(name)))
+    return cached(f"furniture 3 {name}", lambda: _convert(_parts(name)))
 
 
 def _archive(name: str) -> ZipFile:
@@ -35,10 +35,15 @@ def _archive(name: str) -> ZipFile:
     return ZipFile(path)
 
 
+@cache
+def _listing(library_name: str) -> str:
+    with _archive(library_name) as archive:
+        return archive.read("PluginFurnitureCatalog.properties").decode("unicode_escape").replace("\r", "")
+
+
 def entry(name: str) -> dict[str, str]:
     """What the library says of a mesh, such as its `name` and `creator`."""
-    with _archive(name) as archive:
-        text = archive.read("PluginFurnitureCatalog.properties").decode("unicode_escape").replace("\r", "")
+    text = _listing(name.split("/")[0])
     number = re.findall(rf"^id#(\d+)=.*#{re.escape(name.split('/')[1])}$", text, re.MULTILINE)[0]
     return dict(re.findall(rf"^(\w+)#{number}=(.*)$", text, re.MULTILINE))
 
@@ -60,8 +65,8 @@ def _parts(name: str) -> list[Any]:
 def _creased(part: Any) -> tuple[Array, Array, Array]:
     """Splits vertices so that large flat faces are shaded flat. Gives their old numbers, normals and the new faces."""
     smooth, flat = part.vertex_normals[part.faces], part.face_normals[:, None]
-    large = (part.area_faces > 0.002 * part.area)[:, None, None]
-    normals = np.where(large & (dot(smooth, flat) < 0.95), flat, smooth).reshape(-1, 3).round(2)
+    large = (part.area_faces > min(0.002 * part.area, 1.5 * part.area_faces.mean()))[:, None, None]
+    normals = np.where(large & (dot(smooth, flat) < 0.97), flat, smooth).reshape(-1, 3).round(2)
     rows, faces = np.unique(np.column_stack([part.faces.ravel(), normals]), axis=0, return_inverse=True)
     return rows[:, 0].astype(int), rows[:, 1:], faces.reshape(-1, 3)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+import importlib
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,9 @@ def frames(episode: Episode, numbers: Iterable[int] | None = None) -> Iterator[F
 
 def open_context() -> Any:
     moderngl = library("moderngl")
+    # Torch loads triton when it pleases, and the process crashes if Mesa's copy of LLVM was loaded first.
+    with suppress(ImportError):
+        importlib.import_module("triton")
     try:
         return moderngl.create_context(standalone=True, backend="egl")
     except Exception as error:  # glcontext raises nothing more specific
@@ -79,8 +83,6 @@ class Renderer:
 
     def __init__(self, episode: Episode) -> None:
         self._episode = episode
-        # Whatever is not cached yet is built first: torch crashes if it is imported once a GL context exists.
-        bodies()
         meshes = {item.model.mesh: furniture.mesh(item.model.mesh) for item in episode.paths}
         rng = np.random.default_rng(episode.seed)
         self._figures = [Figure(rng, pose) for pose in episode.poses]
