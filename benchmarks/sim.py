@@ -40,13 +40,13 @@ def describe(episodes: int) -> None:
     heights, eye_deg, seconds = [], [], []
     for number in range(episodes):
         episode = generate(0, number, fps=5)
-        labels = [label for label in observe(episode)[1] if label.gaze and label.person_xyxy is not None]
+        labels = [label for label in observe(episode)[1] if label.gaze]
         phases.update(label.phase for label in labels)
         seconds.append(len(episode) / episode.fps)
-        heights += [sizes(label.person_xyxy)[1] / SIZE[1] for label in labels]
+        heights += [sizes(label.person_xyxy)[1] / SIZE[1] for label in labels if label.person_xyxy is not None]
         if len(episode.actors) == 1:
             forward = unturn(episode.camera.axes, episode.poses[0].head[..., 0])
-            eye_deg += [np.degrees(np.arccos(forward[label.frame] @ label.gaze.direction)) for label in labels]
+            eye_deg += [np.degrees(np.arccos(forward[one.frame] @ one.gaze.direction)) for one in labels if one.gaze]
     print("phases:", {phase: round(count / phases.total(), 2) for phase, count in phases.items()})
     for name, values in (("seconds", seconds), ("person's height", heights), ("eyes from head, degrees", eye_deg)):
         print(f"{name}, quartiles:", np.percentile(values, (25, 50, 75)).round(2))

@@ -38,7 +38,7 @@ def reaches(observations: list[Observation], labels: list[Label], metres_per_px:
 
 
 def real(folder: Path) -> Array:
-    rows = []
+    rows: list[tuple[float, ...]] = []
     for path in sorted(folder.glob("*.tracks.jsonl.gz")):
         observations = list(read_tracks(path))
         widths_px = [np.ptp(seen.people.keypoints[0, EARS, 0]) for seen in observations if len(seen.people)]
@@ -48,7 +48,7 @@ def real(folder: Path) -> Array:
 
 
 def simulated(episodes: int) -> Array:
-    rows = []
+    rows: list[tuple[float, ...]] = []
     for number in range(episodes):
         episode = generate(0, number, fps=FPS, mount="still")
         if len(episode.actors) == 1:

@@ -22,7 +22,8 @@ def annotate(bgr: Array, episode: Episode, seen: Observation, labels: list[Label
             cv2.rectangle(bgr, box[:2], box[2:], (0, 255, 0))
         if gaze := label.gaze:
             end = gaze.origin + 0.3 * gaze.direction if gaze.point is None else gaze.point
-            cv2.line(bgr, *episode.camera.pixels(np.array([gaze.origin, end])).astype(int), (255, 0, 255))
+            start_px, end_px = episode.camera.pixels(np.array([gaze.origin, end])).astype(int).tolist()
+            cv2.line(bgr, start_px, end_px, (255, 0, 255))
         text = f"{seen.index} {label.task} {label.subtask} {' '.join(label.attended.labels)}"
         cv2.putText(bgr, text, (6, 24 + 26 * row), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (0, 0, 200), 2)
     return bgr
