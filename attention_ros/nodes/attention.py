@@ -44,7 +44,7 @@ class Node(StageNode[AttentionNodeSettings]):
     def start(self) -> None:
         self._previous: Observation | None = None
         self._watch = DetectorWatch()
-        self._blind_ticks = 0
+        self._blind_ticks, self._detections_fit = 0, True
         self._detections = self.listen(topics.DETECTIONS.name, [topics.DETECTIONS.type], self._on_detections, depth=2)
         self._people = self.listen(topics.PEOPLE.name, [topics.PEOPLE.type], self._on_people, count=True)
 
@@ -69,11 +69,19 @@ class Node(StageNode[AttentionNodeSettings]):
     def problem(self) -> str:
         if self._previous is None:
             return self._people.why_silent()
-        return self._detections.why_silent() if self._watch.silent(self.settings.input_timeout_s) else ""
+        if not self._watch.silent(self.settings.input_timeout_s):
+            return ""
+        if self._detections_fit or self._detections.silence_s > self.settings.input_timeout_s:
+            return self._detections.why_silent()
+        return f"the stamps on {self._detections.name} are over max_detection_age_s from the people's"
 
     def _on_detections(self, message: Message) -> None:
-        self._watch.heard()
-        self._stage.remember(detections_from(message), stamp_of(message))
+        stamp_ns = stamp_of(message)
+        apart_s = abs(self._previous.stamp_ns - stamp_ns) / 1e9 if self._previous else 0
+        self._detections_fit = apart_s <= self.settings.max_detection_age_s
+        if self._detections_fit:
+            self._watch.heard()
+        self._stage.remember(detections_from(message), stamp_ns)
 
     def _on_people(self, message: Message) -> None:
         self._previous = observation = observation_from(message, self._previous)

@@ -56,8 +56,8 @@ def _load(path: Path) -> Any:
 
 def _sections(tree: Any, prefix: str) -> Iterator[tuple[str, dict[str, Any]]]:
     if not isinstance(tree, dict):
-        what = f"`{prefix}` is" if prefix else "nothing is"
-        raise UserError(f"{what} outside a section; put settings under `/**:` and then `{_PARAMETERS}:`")
+        what = f"`{prefix}` is outside a section" if prefix else "it holds no section"
+        raise UserError(f"{what}; put settings under `/**:` and then `{_PARAMETERS}:`")
     for key, below in tree.items():
         if str(key).lower() != _PARAMETERS:
             yield from _sections(below, f"{prefix}/{str(key).lstrip('/')}" if prefix else str(key))

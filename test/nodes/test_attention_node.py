@@ -80,6 +80,13 @@ def test_when_an_input_goes_silent_objects_stop_and_the_label_is_cleared(graph, 
         graph.until(lambda: topic.name in graph.report(NODE)["message"])
 
 
+def test_a_detector_that_does_not_keep_the_pictures_stamps_gives_no_input_and_not_idle(graph):
+    unstamped = graph.writer.detections(CUP, graph.writer.header(0, "optical"))
+    with streaming(graph, detections=None), graph.repeating(lambda: graph.boxes.publish(unstamped)):
+        graph.until(lambda: "the stamps on" in graph.report(NODE)["message"])
+        assert graph.more(graph.states)[-1].data == "no_input"
+
+
 ODD_STAMPS = {
     "zero": lambda: itertools.repeat(0),
     "frozen": lambda: itertools.repeat(5 * 10**9),

@@ -1,6 +1,10 @@
 """The camera node on files and streams."""
 
 import socket
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 
 import cv2
@@ -82,6 +86,34 @@ def test_a_streams_password_reaches_no_log_diagnostic_parameter_or_node_command_
     assert "/kitchen" in graph.log
     public = [graph.log, probe.report("attention_camera"), probe.get_text("attention_camera", "source"), events]
     assert "hunter2" not in str([*public, graph.nodes()["camera"].cmdline()])
+
+
+def test_a_stream_that_goes_away_is_reported_and_taken_up_again(probe):
+    serving, jpeg = threading.Event(), cv2.imencode(".jpg", np.zeros((48, 64, 3), np.uint8))[1].tobytes()
+
+    class Camera(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200 if serving.is_set() else 503)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=next")
+            self.end_headers()
+            with suppress(ConnectionError):
+                while serving.is_set():
+                    part = b"--next\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n"
+                    self.wfile.write(part % (len(jpeg), jpeg))
+                    time.sleep(0.02)
+
+    images = probe.hear(topics.IMAGE)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Camera) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        serving.set()
+        graph = probe.up("--nodes=camera", "--no-respawn", f"--source=http://127.0.0.1:{server.server_port}/video")
+        probe.more(images)
+        serving.clear()
+        probe.until(lambda: "cannot open" in probe.report("attention_camera")["message"])
+        serving.set()
+        assert probe.more(images)[0].width == 64
+        assert graph.stop() == 0
+        server.shutdown()
 
 
 def test_when_up_is_killed_outright_the_camera_does_not_stay_on(probe, pictures):

@@ -35,6 +35,7 @@ with plain_node("stranger") as (node, spin_once):
     print(node.count_publishers("attention/state"))
 """
 SUBNET = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"}
+PATIENT = "--input-timeout-s=3", "--max-detection-age-s=2"  # for a busy test machine
 
 
 def ip(*words):
@@ -72,7 +73,7 @@ def test_attention_on_another_machine_works_on_compressed_pictures(machines, tmp
     robot, server = machines
     graphs = [
         Up("--network", "--nodes=camera,pose,detector", "--source", tmp_path, "--loop", prefix=robot, **SUBNET),
-        Up("--network", "--nodes=attention", "--compressed", "--input-timeout-s=3", prefix=server, **SUBNET),
+        Up("--network", "--nodes=attention", "--compressed", *PATIENT, prefix=server, **SUBNET),
     ]
     try:
         said = run_on(server, SUBSCRIBER, 3 * PATIENCE_S)

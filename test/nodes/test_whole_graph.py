@@ -14,6 +14,7 @@ from attention_ros.nodes.graph import NODES
 CAMERA = Topic("driver/image", topics.IMAGE.type)
 # A busy test machine may take longer over one frame than the default allows.
 TIMEOUT_S = 2.0
+PATIENT = "--input-timeout-s", TIMEOUT_S, "--max-detection-age-s", TIMEOUT_S
 PICTURE = people_at_a_bus()
 
 
@@ -27,7 +28,7 @@ def running(shared_probe):
         sent.append(stamp_of(image))
         camera.publish(image)
 
-    probe.graph = probe.up("--source", f"{probe.namespace}/{CAMERA.name}", "--input-timeout-s", TIMEOUT_S)
+    probe.graph = probe.up("--source", f"{probe.namespace}/{CAMERA.name}", *PATIENT)
     probe.sent, probe.objects, probe.states = sent, probe.hear(topics.OBJECTS, qos=1), probe.hear(topics.STATE)
     with probe.repeating(send, 0.2):
         probe.until(lambda: probe.objects, patience_s=180)  # the first run exports the weights
