@@ -89,5 +89,7 @@ class Director:
     def _put_near(self, item: Item, point: Array, scatter_m: float, target: Item | None = None) -> None:
         stage = self.stage
         place, surface = stage.room.reserve(stage.actor.rng, item, near(stage, point, scatter_m))
+        if target and target.distance_m(place[:2]) > 0.5:
+            target = None
         far = length(place[:2] - stage.actor.xy) > 1.3
         handling.put(stage, item, place, target or (surface if far and surface.kind.label else None))
