@@ -4,7 +4,7 @@ from setuptools import find_namespace_packages, setup
 
 NAME = "attention_ros"
 ROOT = Path(__file__).resolve().parent
-DATA_SUFFIXES = ("glsl", "gz", "html", "j2", "json", "md", "mp4", "msg", "npz", "xml", "yaml")
+DATA_SUFFIXES = ("glsl", "gz", "html", "j2", "json", "md", "mp4", "msg", "npz", "onnx", "xml", "yaml")
 ROS_MESSAGES = ("diagnostic", "geometry", "sensor", "std", "visualization")
 
 

@@ -114,3 +114,21 @@ def facing(keypoints: Array) -> Array:
     """From between the ears to the nose, (..., 2) in pixels; zero where that is not seen."""
     nose = keypoints[..., 0, :]
     return (nose[..., :2] - mean_seen(keypoints[..., EARS, :], nose[..., :2])) * (nose[..., 2:] >= SEEN)
+
+
+def best_overlap(xyxy: Array, box: Array | None) -> int | None:
+    """The row of (N, 4) that overlaps `box` most, or None where none does."""
+    if box is None:
+        return None
+    overlap = iou(xyxy, box[None])[:, 0]
+    return int(overlap.argmax()) if overlap.any() else None
+
+
+def around_hands(keypoints: Array, person_xyxy: Array, side_torsos: float) -> Array:
+    """A square on one person's hands and just ahead of them, larger where they are far apart."""
+    torso_px, palms = body_scale(keypoints, person_xyxy), hands(keypoints)
+    seen = palms[palms[:, 2] >= 0.5 * palms[:, 2].max(), :2] if palms[:, 2].any() else centres(person_xyxy)[None]
+    centre = seen.mean(axis=0)
+    centre += 0.15 * (centre - mean_seen(keypoints[SHOULDERS], centre))
+    side_px = max(side_torsos * torso_px, np.ptp(seen, axis=0).max() + (0.4 + 0.35 * side_torsos) * torso_px)
+    return boxes_around(centre, side_px / 2)

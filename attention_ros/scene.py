@@ -21,6 +21,8 @@ KEYPOINTS = (
 )  # fmt: skip
 PHASES = ("approach", "reach", "use")
 UNKNOWN = "unknown"
+HELD = "held"
+"""The label of a detection that claims no class, only that a hand is on it."""
 
 
 def _floats(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Array:
@@ -122,6 +124,10 @@ class Objects:
         rows = np.arange(len(self))[which]
         ids, labels = (tuple(names[row] for row in rows) for names in (self.ids, self.labels))
         return Objects(ids, labels, self.xyxy[rows], self.scores[rows])
+
+    def __add__(self, other: Objects) -> Objects:
+        xyxy, scores = np.vstack([self.xyxy, other.xyxy]), np.append(self.scores, other.scores)
+        return Objects(self.ids + other.ids, self.labels + other.labels, xyxy, scores)
 
 
 @dataclass(frozen=True)

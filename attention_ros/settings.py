@@ -25,14 +25,20 @@ class SettingsGroup(BaseModel):
 
 
 class RuntimeSettings(SettingsGroup):
-    models: str = Field("", description="Folder of YOLO weights, searched before ATTENTION_ROS_MODELS and the cache.")
-    device: Literal["auto", "cpu"] = Field("auto", description="`auto` runs YOLO on CUDA where ONNX Runtime has it.")
-    threads: int = Field(1, ge=1, le=64, description="CPU threads for each YOLO network.")
+    models: str = Field(
+        "", description="Folder of pretrained weights, searched before ATTENTION_ROS_MODELS and the cache."
+    )
+    device: Literal["auto", "cpu"] = Field(
+        "auto", description="`auto` runs perception on CUDA where ONNX Runtime has it."
+    )
+    threads: int = Field(1, ge=1, le=64, description="CPU threads for each perception network.")
 
 
 class PoseSettings(RuntimeSettings):
     pose_weights: str = Field("yolo11n-pose", description="An Ultralytics pose model: a name, or a .pt or .onnx file.")
-    person_threshold: float = Field(0.6, ge=0.3, lt=1, description="Confidence that a newcomer needs to count as a person.")
+    person_threshold: float = Field(
+        0.6, ge=0.3, lt=1, description="Confidence that a newcomer needs to count as a person."
+    )
     max_people: int = Field(8, ge=1, le=32, description="The most people followed at once; the largest are kept.")
 
 
@@ -40,11 +46,15 @@ class DetectorSettings(RuntimeSettings):
     detector_weights: str = Field("yolo11n", description="An Ultralytics detector: a name, or a .pt or .onnx file.")
     detector_rate_hz: float = Field(5.0, ge=1.5, le=60, description="Looks a second while someone is in view.")
     detector_threshold: float = Field(0.01, gt=0, lt=1, description="The weakest detection kept as a candidate.")
+    held_objects: bool = Field(True, description="Also find whatever the hands are on, whether or not it has a class.")
+    held_weights: str = Field("", description="A file from `train held`, in place of the shipped one.")
     hand_crops: bool = Field(True, description="Also look closely around each person's hands.")
 
 
 class AttentionSettings(SettingsGroup):
-    model: str = Field("nearest", description="`nearest` or `head-ray`.")
+    model: str = Field(
+        "relational", description="`relational`, a file from `train relational`, `nearest` or `head-ray`."
+    )
     threshold: float = Field(0.5, ge=0, le=1, description="Probability that something is attended, needed to name it.")
     classes: str = Field("", description="Comma-separated classes that may be reported; empty for all.")
     ignore_classes: str = Field("", description="Comma-separated classes that are never reported.")

@@ -1,6 +1,7 @@
 """The attention stage: people and detections in, attended objects out."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from attention_ros.attention.baselines import HeadRay, Nearest
 from attention_ros.attention.classes import plain
 from attention_ros.attention.context import Context
 from attention_ros.attention.model import Model
+from attention_ros.attention.relational import SHIPPED, Relational
 from attention_ros.errors import UserError
 from attention_ros.scene import Array, Attention, Objects, Observation, People, Result
 from attention_ros.settings import AttentionSettings
@@ -22,7 +24,12 @@ def load_model(name: str) -> Model:
     for baseline in (Nearest, HeadRay):
         if name == baseline.name:
             return baseline()
-    raise UserError(f"there is no model '{name}'; choose nearest or head-ray")
+    path = SHIPPED if name == "relational" else Path(name).expanduser()
+    if not path.is_file():
+        raise UserError(
+            f"there is no model '{name}'; choose relational, nearest, head-ray or a file of trained weights"
+        )
+    return Relational(path)
 
 
 class AttentionStage:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from attention_ros import geometry
+from attention_ros.perception.held import HeldFinder
 from attention_ros.perception.yolo import Boxes, Yolo, strongest
 from attention_ros.scene import Array, Frame, Objects, People
 from attention_ros.settings import DetectorSettings
@@ -11,14 +12,15 @@ MOST_DETECTIONS = 80
 _EMPTY_PERIOD_NS = 650_000_000
 _STAMP_JITTER_NS = 5_000_000
 _FRAMES_ON_ONE_STAMP = 6
-_CROP_PX = 256
-_CROP_TORSOS = (1.3, 1.3, 2.1, 2.1)
+_WHOLE_PX = (640, 480)
+_CROP_PX = 288
+_CROP_TORSOS = (1.35, 1.8)
 _MOST_CROPS = 2
 _SAME_BOX = 0.6
 
 
 class DetectorStage:
-    """Successive looks differ (mirrored or not, a tight crop or a wide one), so that their mistakes differ too.
+    """Successive looks differ (mirrored or not, at one scale or another), so that their mistakes differ too.
 
     The object memory adds them up, which gives the recall of test-time augmentation at no extra cost.
     """
@@ -27,6 +29,7 @@ class DetectorStage:
         self._settings = settings
         self._network = Yolo(settings.detector_weights, "detect", settings)
         self._is_object = np.array([name.lower() != "person" for name in self._network.names])
+        self._held = HeldFinder(settings) if settings.held_objects else None
         self._looked_ns: int | None = None
         self._repeats = 0
         self._looks = 0
@@ -47,26 +50,16 @@ class DetectorStage:
         self._looked_ns, self._repeats = frame.stamp_ns, 0
         self._looks += 1
         mirrored = self._looks % 2 == 0
-        views = [self._network.whole(frame.bgr, self._settings.detector_threshold, mirrored)]
+        variant = self._looks // 2 % 2
+        # With many people, they take turns at the close looks.
+        close = people[np.roll(np.arange(len(people)), self._looks * _MOST_CROPS)[:_MOST_CROPS]]
+        views = [self._network.whole(frame.bgr, self._settings.detector_threshold, _WHOLE_PX[variant], mirrored)]
         if self._settings.hand_crops:
-            views += [self._look_closely(frame, region, not mirrored) for region in self._hand_regions(people)]
-        return self._merged(views)
-
-    def _hand_regions(self, people: People) -> list[Array]:
-        """Squares around the hands and just ahead of them. With many people, they take turns."""
-        regions = []
-        for row in np.roll(np.arange(len(people)), self._looks * _MOST_CROPS)[:_MOST_CROPS]:
-            keypoints, xyxy = people.keypoints[row], people.xyxy[row]
-            torso_px = geometry.body_scale(keypoints, xyxy)
-            hands = geometry.hands(keypoints)
-            seen = (
-                hands[hands[:, 2] >= 0.5 * hands[:, 2].max(), :2] if hands[:, 2].any() else geometry.centres(xyxy)[None]
-            )
-            centre = seen.mean(axis=0)
-            centre += 0.15 * (centre - geometry.mean_seen(keypoints[geometry.SHOULDERS], centre))
-            side_px = max(_CROP_TORSOS[self._looks % 4] * torso_px, np.ptp(seen, axis=0).max() + 0.9 * torso_px)
-            regions.append(geometry.boxes_around(centre, side_px / 2))
-        return regions
+            for keypoints, xyxy in zip(close.keypoints, close.xyxy, strict=True):
+                region = geometry.around_hands(keypoints, xyxy, _CROP_TORSOS[variant])
+                views.append(self._look_closely(frame, region, not mirrored))
+        named = self._merged(views)
+        return named + self._held.find(frame, close, mirrored) if self._held else named
 
     def _look_closely(self, frame: Frame, region: Array, mirrored: bool) -> Boxes:
         side_px = region[2] - region[0]

@@ -1,5 +1,6 @@
-"""Finding, downloading, exporting and caching YOLO weights."""
+"""Finding, downloading, exporting and caching the pretrained networks."""
 
+import functools
 import hashlib
 import http.client
 import logging
@@ -14,13 +15,15 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from attention_ros import clock, geometry
+from attention_ros import clock, geometry, models
 from attention_ros.errors import UserError
-from attention_ros.settings import RuntimeSettings, Settings
+from attention_ros.settings import DetectorSettings, RuntimeSettings, Settings
 
 RELEASE_URL = "https://github.com/ultralytics/assets/releases/download/v8.4.0"
+BACKBONE = "dinov2-small"
+BACKBONE_URL = "https://huggingface.co/facebook/dinov2-small/resolve/main/model.safetensors"
 _TIMEOUT_S = 10
-_SUFFIXES = (".onnx", ".pt")
+_SUFFIXES = (".onnx", ".pt", ".safetensors")
 _log = logging.getLogger(__name__)
 
 
@@ -36,7 +39,7 @@ def search_folders(settings: RuntimeSettings) -> list[Path]:
 
 
 def find(name: str, settings: RuntimeSettings) -> Path | None:
-    """The .pt or .onnx file that `name` stands for, or None where it would have to be downloaded."""
+    """The file that `name` stands for, or None where it would have to be downloaded."""
     given = Path(name).expanduser()
     if given.suffix.lower() in _SUFFIXES:
         places = [given, *(folder / given for folder in search_folders(settings))]
@@ -54,33 +57,53 @@ def onnx_file(name: str, settings: RuntimeSettings) -> Path:
     return path if path.suffix.lower() == ".onnx" else _exported(path)
 
 
+def needed(settings: Settings) -> list[str]:
+    """The names of the pretrained networks that perception runs."""
+    return [settings.pose_weights, settings.detector_weights, *[BACKBONE] * settings.held_objects]
+
+
+def held_head(settings: DetectorSettings) -> Path:
+    return Path(settings.held_weights).expanduser() if settings.held_weights else models.FOLDER / "held.onnx"
+
+
 def fingerprint(settings: Settings) -> str:
     """Changes whenever the weights or the code that perception runs do."""
-    files = [_obtain(name, settings) for name in (settings.pose_weights, settings.detector_weights)]
+    files = [_obtain(name, settings) for name in needed(settings)] + [held_head(settings)] * settings.held_objects
     files += [*sorted(Path(__file__).parent.glob("*.py")), Path(clock.__file__), Path(geometry.__file__)]
     return hashlib.sha256("".join(map(sha256, files)).encode()).hexdigest()
 
 
 def sha256(path: Path) -> str:
+    status = path.stat()
+    return _sha256(path, status.st_size, status.st_mtime_ns)
+
+
+@functools.lru_cache(64)
+def _sha256(path: Path, size: int, modified_ns: int) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _obtain(name: str, settings: RuntimeSettings) -> Path:
-    return find(name, settings) or _download(name.removesuffix(".onnx").removesuffix(".pt") + ".pt")
+    if found := find(name, settings):
+        return found
+    if name == BACKBONE:
+        return _download(f"{name}.safetensors", BACKBONE_URL, "Apache-2.0")
+    file_name = name.removesuffix(".onnx").removesuffix(".pt") + ".pt"
+    return _download(file_name, f"{RELEASE_URL}/{file_name}", "AGPL-3.0")
 
 
-def _download(file_name: str) -> Path:
-    target, url = cache_folder() / file_name, f"{RELEASE_URL}/{file_name}"
+def _download(file_name: str, url: str, licence: str) -> Path:
+    target = cache_folder() / file_name
     with FileLock(f"{target}.lock"), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         if not target.exists():
-            _log.warning("Downloading %s (AGPL-3.0) to %s. This happens once.", url, target)
             try:
                 with urllib.request.urlopen(url, timeout=_TIMEOUT_S) as response:
+                    _log.warning("Downloading %s (%s) to %s. This happens once.", url, licence, target)
                     Path(scratch, file_name).write_bytes(response.read())
             except (OSError, http.client.HTTPException) as error:
                 raise UserError(
                     f"weights {file_name} were not found and could not be downloaded ({error}); "
-                    f"fetch {url} on another machine and put it in {target.parent}, or name its folder with --models"
+                    f"fetch {url} on another machine and save it as {target}, or name its folder with --models"
                 ) from None
             Path(scratch, file_name).replace(target)
     return target
@@ -94,7 +117,7 @@ def _exported(checkpoint: Path) -> Path:
     with FileLock(f"{target}.lock"), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         if not target.exists():
             _log.warning("Exporting %s to ONNX. This happens once.", checkpoint)
-            copy = Path(shutil.copyfile(checkpoint, Path(scratch, "weights.pt")))
+            copy = Path(shutil.copyfile(checkpoint, Path(scratch, f"model{checkpoint.suffix.lower()}")))
             child = subprocess.run(
                 [sys.executable, "-m", "attention_ros.perception.export", str(copy)],
                 env={**os.environ, "YOLO_CONFIG_DIR": scratch},
@@ -104,6 +127,6 @@ def _exported(checkpoint: Path) -> Path:
             )
             if child.returncode:
                 cause = (child.stderr.strip().splitlines() or ["no message"])[-1][:200]
-                raise UserError(f"{checkpoint} could not be exported ({cause}); replace it with Ultralytics weights")
+                raise UserError(f"{checkpoint} could not be exported ({cause}); delete it and get it again")
             copy.with_suffix(".onnx").replace(target)
     return target

@@ -6,15 +6,14 @@ from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
-import onnxruntime
 
 from attention_ros import geometry
 from attention_ros.errors import UserError
 from attention_ros.perception import weights
+from attention_ros.runtime import open_session
 from attention_ros.scene import KEYPOINTS, Array
 from attention_ros.settings import RuntimeSettings
 
-WHOLE_FRAME_PX = 640
 _PADDING = (114, 114, 114)
 
 
@@ -43,7 +42,7 @@ def strongest(xyxy: Array, scores: Array, overlap: float) -> Array:
 class Yolo:
     def __init__(self, name: str, task: Literal["pose", "detect"], settings: RuntimeSettings) -> None:
         path = weights.onnx_file(name, settings)
-        self._session = _open_session(str(path), settings)
+        self._session = open_session(path, settings.threads, cuda=settings.device == "auto")
         metadata = self._session.get_modelmeta().custom_metadata_map
         if metadata.get("task") != task:
             found = metadata.get("task", "no Ultralytics task")
@@ -57,11 +56,9 @@ class Yolo:
         self._stride = int(metadata["stride"])
         self.names: tuple[str, ...] = tuple(ast.literal_eval(metadata["names"]).values())
 
-    def whole(self, bgr: Array, threshold: float, mirrored: bool = False) -> Boxes:
+    def whole(self, bgr: Array, threshold: float, side_px: int = 640, mirrored: bool = False) -> Boxes:
         height, width = bgr.shape[:2]
-        return self.region(
-            bgr, np.array([0, 0, width, height]), WHOLE_FRAME_PX / max(width, height), threshold, mirrored
-        )
+        return self.region(bgr, np.array([0, 0, width, height]), side_px / max(width, height), threshold, mirrored)
 
     def region(self, bgr: Array, xyxy: Array, zoom: float, threshold: float, mirrored: bool = False) -> Boxes:
         """Every anchor above `threshold`, before suppression, in the part `xyxy` enlarged `zoom` times."""
@@ -89,18 +86,3 @@ class Yolo:
         padded = cv2.copyMakeBorder(picture, 0, below, 0, right, cv2.BORDER_CONSTANT, value=_PADDING)
         planes = np.stack(cv2.split(padded)[::-1])[None] * np.float32(1 / 255)
         return self._session.run(None, {self._input: planes})[0][0]
-
-
-def _open_session(path: str, settings: RuntimeSettings) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = settings.threads
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_mem_pattern = False  # It would keep one plan for every crop shape.
-    options.log_severity_level = 3
-    wanted = ["CUDAExecutionProvider"] * (settings.device == "auto") + ["CPUExecutionProvider"]
-    providers = [name for name in wanted if name in onnxruntime.get_available_providers()]
-    try:
-        return onnxruntime.InferenceSession(path, options, providers=providers)
-    except Exception as error:  # ONNX Runtime's errors share no narrower base class.
-        cause = type(error).__name__
-        raise UserError(f"{path} is not a usable ONNX model ({cause}); delete it and get it again") from None

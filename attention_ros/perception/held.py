@@ -1,0 +1,54 @@
+"""A class-free detector of whatever a person's hands are on.
+
+A hand hides what it holds, and a third of what people handle has no COCO class, so YOLO alone misses much of it.
+"""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from attention_ros import geometry
+from attention_ros.perception import weights
+from attention_ros.perception.patches import CROP_TORSOS, Backbone, Crop, Patches
+from attention_ros.perception.yolo import strongest
+from attention_ros.runtime import open_session, read_card
+from attention_ros.scene import HELD, Frame, Objects, People
+from attention_ros.settings import DetectorSettings
+
+_THRESHOLD = 0.02
+_MOST_BOXES = 4
+_SAME_BOX = 0.4
+
+
+class Card(BaseModel):
+    model: Literal["held"]
+    version: Literal[1]
+
+
+class HeldFinder:
+    """A small trained head on frozen DINOv2 patches. Each patch says whether it lies on the thing, and how far that reaches."""
+
+    def __init__(self, settings: DetectorSettings) -> None:
+        path = weights.held_head(settings)
+        self._head = open_session(path)
+        read_card(self._head, Card, path)
+        self._backbone = Backbone(settings)
+
+    def find(self, frame: Frame, people: People, mirrored: bool) -> Objects:
+        found = Objects.empty()
+        for keypoints, xyxy in zip(people.keypoints, people.xyxy, strict=True):
+            crop = Crop(geometry.around_hands(keypoints, xyxy, CROP_TORSOS), mirrored)
+            found += self.boxes(self._backbone.describe(frame.bgr, crop, keypoints), crop, frame.size)
+        return found
+
+    def boxes(self, patches: Patches, crop: Crop, size: tuple[int, int]) -> Objects:
+        """The patches that agree on a box vote for its place."""
+        scores, grid_xyxy = self._head.run(None, patches._asdict())
+        warm = scores >= _THRESHOLD
+        scores, xyxy = scores[warm].astype(float), crop.boxes_to_source(grid_xyxy[warm].astype(float))
+        best = strongest(xyxy, scores, _SAME_BOX)[:_MOST_BOXES]
+        votes = (geometry.iou(xyxy[best], xyxy) >= _SAME_BOX) * scores**2
+        voted = geometry.clip_to(votes @ xyxy / votes.sum(axis=1, keepdims=True), size)
+        found = Objects(("",) * len(best), (HELD,) * len(best), voted.round(1), scores[best].round(3))
+        return found[geometry.areas(voted) > 4]

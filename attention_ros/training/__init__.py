@@ -1,0 +1,1 @@
+"""Fitting the attention networks. Only this package needs torch."""

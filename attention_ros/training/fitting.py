@@ -1,0 +1,85 @@
+"""The relational network's loss and training loop."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, dropout
+
+from attention_ros.attention.relational import tasks_of
+from attention_ros.scene import PHASES
+from attention_ros.training.examples import Example
+from attention_ros.training.loop import Plan, Source, optimise
+from attention_ros.training.network import Logits, Member, Network
+
+_TASK_WEIGHT = 0.1  # Equation 8 of Nan et al. (2020)
+_PHASE_WEIGHT = 0.3
+_CLASS_DROPOUT = 0.3
+_FEATURE_DROPOUT = 0.05
+_TASK_KNOWN = 0.25
+_UNLABELLED = -100
+
+
+class Targets(NamedTuple):
+    rightness: Tensor  # (B, N + 1), the last for attending to nothing
+    phase: Tensor
+    step: Tensor
+
+
+def loss_of(logits: Logits, targets: Targets) -> Tensor:
+    """Summed over the batch. Any right box will do, so the probabilities of the right ones are added up."""
+    choice = -(logits.choice.log_softmax(dim=1) + targets.rightness.clamp(min=1e-6).log()).logsumexp(dim=1)
+    phase = cross_entropy(logits.phase, targets.phase, reduction="sum", ignore_index=_UNLABELLED)
+    step = cross_entropy(logits.step, targets.step, reduction="sum", ignore_index=_UNLABELLED)
+    return choice.sum() + _PHASE_WEIGHT * phase + _TASK_WEIGHT * step
+
+
+def fit(
+    network: Network, sources: Sequence[Source[Example]], plan: Plan, seed: int, report: Callable[[float], None]
+) -> None:
+    def loss(member: Member, drawn: list[Example], rng: np.random.Generator) -> Tensor:
+        # Examples with few candidates go together, or most of the work would be on padding.
+        drawn.sort(key=lambda example: len(example.rightness))
+        parts = [_batch(part, network.steps, rng) for part in (drawn[: len(drawn) // 2], drawn[len(drawn) // 2 :])]
+        return torch.stack([loss_of(member(*inputs), targets) for inputs, targets in parts]).sum() / len(drawn)
+
+    torch.manual_seed(seed)
+    rng = np.random.default_rng(seed)
+    for member in network.members:
+        optimise(member, loss, sources, plan, rng, report)
+
+
+def _batch(
+    examples: Sequence[Example], steps: Sequence[tuple[str, str]], rng: np.random.Generator
+) -> tuple[tuple[Tensor, ...], Targets]:
+    size, most = len(examples), max(len(example.rightness) for example in examples)
+    candidates = np.zeros((size, most, examples[0].features.candidates.shape[1]), np.float16)
+    classes, padding = np.zeros((size, most), np.int64), np.full((size, most), -1e4, np.float32)
+    rightness = np.zeros((size, most + 1), np.float32)
+    for row, example in enumerate(examples):
+        count = len(example.rightness)
+        candidates[row, :count], classes[row, :count], padding[row, :count] = *example.features[:2], 0
+        if example.phase == "none":
+            rightness[row, -1] = 1
+        else:  # Where no candidate is right, all that can be learned is that something is attended.
+            rightness[row, :count] = example.rightness if example.rightness.any() else 1
+    classes *= rng.random(classes.shape) > _CLASS_DROPOUT
+
+    def numbers(names: Sequence[object], vocabulary: Sequence[object]) -> Tensor:
+        places = {name: place for place, name in enumerate(vocabulary)}
+        return torch.tensor([places.get(name, _UNLABELLED) for name in names])
+
+    task = (numbers([example.task for example in examples], tasks_of(steps)) + 1).clamp(min=0)
+    person = torch.from_numpy(np.stack([example.features.person for example in examples]))
+    inputs = (
+        torch.from_numpy(candidates).float(),
+        torch.from_numpy(classes),
+        dropout(person, _FEATURE_DROPOUT),
+        task * torch.from_numpy(rng.random(size) < _TASK_KNOWN),
+        torch.from_numpy(padding),
+    )
+    phase = numbers([example.phase for example in examples], PHASES)
+    step = numbers([(example.task, example.subtask) for example in examples], steps)
+    return inputs, Targets(torch.from_numpy(rightness), phase, step)
