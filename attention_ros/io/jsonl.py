@@ -42,7 +42,8 @@ def read_records(path: Path, format_name: str, parse: Callable[[str], _Record]) 
         except ValueError as error:
             reason = describe(error) if isinstance(error, ValidationError) else str(error)
             reason = re.sub(r"at line \d+ column", "at column", reason)
-            raise UserError(f"{path}, line {number}: {reason}; mend or remove that line") from None
+            remedy = "each line must be one whole JSON record" if "Invalid JSON" in reason else "mend or remove it"
+            raise UserError(f"{path}, line {number}: {reason}; {remedy}") from None
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -68,7 +69,7 @@ def _is_header(line: str, format_name: str) -> bool:
         return False
     if not isinstance(record, dict) or "format" not in record or "frame" in record:
         return False
-    if record.get("version", VERSION) != VERSION:
+    if record.get("version", VERSION) not in (VERSION, str(VERSION)):
         raise ValueError(f"format version {record['version']!r} is not the {VERSION} that this release reads")
     if str(record["format"]).startswith("attention_ros.") and record["format"] != format_name:
         raise ValueError(f"the file says it holds {record['format']!r}, where {format_name!r} is needed")

@@ -47,7 +47,8 @@ class VideoSource(Source):
         self.live = isinstance(source, str)
         self._location = source if isinstance(source, str) else str(source.absolute())
         self._opened: InputContainer | None = self._open()
-        self.frame_count = self._opened.streams.video[0].frames or None
+        if self._opened.format.name != "avi":  # its count includes the frames that the camera skipped
+            self.frame_count = self._opened.streams.video[0].frames or None
 
     def _open(self) -> InputContainer:
         remedy = "check the address, the login and the camera" if self.live else "give a video, a bag or a folder"
@@ -84,10 +85,11 @@ class VideoSource(Source):
                     yield Frame(index, round((time_s - first_s) * 10**9), _upright_bgr(picture, converter))
 
     def _decode(self, container: InputContainer) -> Iterator[av.VideoFrame | BadImage]:
-        stream, packets = container.streams.video[0], 0
+        stream, packets, torn = container.streams.video[0], 0, False
         try:
             for packet in container.demux(stream):
-                packets += packet.size > 0
+                if packet.size:
+                    packets, torn = packets + 1, packet.is_corrupt
                 try:
                     yield from stream.decode(packet)
                 except av.FFmpegError as error:
@@ -97,8 +99,8 @@ class VideoSource(Source):
                 raise UserError(f"{self.name} stopped: {_reason(error)}; check the camera and the network") from None
             _log.warning("%s is damaged after %d frames (%s); read that far", self.name, packets, _reason(error))
         else:
-            if packets < stream.frames:
-                _log.warning("%s is cut short; read %d of its %d frames", self.name, packets, stream.frames)
+            if torn or packets < (self.frame_count or 0):
+                _log.warning("%s is cut short after %d frames; read that far", self.name, packets)
 
 
 def _reason(error: av.FFmpegError) -> str:

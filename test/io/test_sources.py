@@ -3,6 +3,7 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -22,6 +23,7 @@ def test_a_video_with_a_variable_rate_keeps_its_true_times_and_can_be_read_twice
         assert [(f.index, round(f.stamp_ns / 1e6)) for f in source] == [(0, 0), (1, 17), (2, 217), (3, 250)]
 
 
+@pytest.mark.skipif(not hasattr(av.VideoStream, "set_display_rotation"), reason="this PyAV cannot write the metadata")
 @pytest.mark.parametrize("degrees", [0, 90, 180, -90])
 def test_rotation_metadata_turns_the_picture_upright(tmp_path, degrees):
     (frame,) = open_source(write_video(tmp_path / "a.mp4", [picture()], rotation=degrees))
@@ -39,6 +41,14 @@ def test_a_video_cut_short_is_read_as_far_as_it_goes_with_a_warning(tmp_path, ca
     with VideoWriter(path) as writer:
         for second in range(20):
             writer.write(noise(second), second)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
+    assert 3 < len(list(open_source(path))) < 20
+    assert "cut short" in caplog.text
+
+
+def test_an_avi_with_skipped_frames_is_called_cut_short_only_when_it_is(tmp_path, caplog):
+    path = write_video(tmp_path / "a.avi", [noise(seed) for seed in range(20)], range(0, 40, 2))
+    assert (len(list(open_source(path))), caplog.text) == (20, "")
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
     assert 3 < len(list(open_source(path))) < 20
     assert "cut short" in caplog.text
