@@ -2,7 +2,8 @@
 
     python benchmarks/live_soak.py CLIP... [--minutes 30] [--fps 30] [--detector-rate-hz 5]
 
-The bag holds a few seconds of each clip, with an empty scene between them.
+The bag holds a few seconds of each clip, with an empty scene between them. A node's own memory is its RSS without
+mapped files, which the kernel takes back at will and so could hide a leak.
 """
 
 import json
@@ -43,7 +44,8 @@ def main(clips: list[Path], minutes: float = 30, fps: float = 30, detector_rate_
             samples = []
             while time.time() - answers[0][0] < minutes * 60:
                 graph.spin(SAMPLE_S)
-                samples.append(graph.memory_mb("rss"))
+                shared_mb = graph.memory_mb("shared")
+                samples.append({kind: rss_mb - shared_mb[kind] for kind, rss_mb in graph.memory_mb("rss").items()})
             ended_s = time.time()
     gaps_s = np.diff([*(at_s for at_s, _ in answers), ended_s])
     sixths = [np.array_split([sample[kind] for sample in samples], 6) for kind in samples[0]]
@@ -53,7 +55,7 @@ def main(clips: list[Path], minutes: float = 30, fps: float = 30, detector_rate_
         "longest_gap_s": round(gaps_s.max(), 2),
         "gaps_over_1_s": int((gaps_s > 1).sum()),
         "states": Counter(state for _, state in states),
-        "median_rss_mb_in_each_sixth": {
+        "median_own_mb_in_each_sixth": {
             kind: [round(np.median(part), 1) for part in parts] for kind, parts in zip(samples[0], sixths, strict=True)
         },
     }

@@ -33,13 +33,13 @@
     # Take the camera node's pictures as JPEG, for a node on another machine.
     # compressed: false
 
-    # Folder of YOLO weights, searched before ATTENTION_ROS_MODELS and the cache.
+    # Folder of pretrained weights, searched before ATTENTION_ROS_MODELS and the cache.
     # models: ""
 
-    # `auto` runs YOLO on CUDA where ONNX Runtime has it.
+    # `auto` runs perception on CUDA where ONNX Runtime has it.
     # device: "auto"
 
-    # CPU threads for each YOLO network.
+    # CPU threads for each perception network.
     # threads: 1
 
     # An Ultralytics pose model: a name, or a .pt or .onnx file.
@@ -60,11 +60,17 @@
     # The weakest detection kept as a candidate.
     # detector_threshold: 0.01
 
+    # Also find whatever the hands are on, whether or not it has a class.
+    # held_objects: true
+
+    # A file from `train held`, in place of the shipped one.
+    # held_weights: ""
+
     # Also look closely around each person's hands.
     # hand_crops: true
 
-    # `nearest` or `head-ray`.
-    # model: "nearest"
+    # `relational`, a file from `train relational`, `nearest` or `head-ray`.
+    # model: "relational"
 
     # Probability that something is attended, needed to name it.
     # threshold: 0.5

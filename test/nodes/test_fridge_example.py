@@ -38,7 +38,7 @@ def watch(probe, tmp_path):
             finally:
                 tree.send_signal(signal.SIGINT)
         assert tree.returncode == 0
-        assert len(answers) > frames / 2
+        assert len(answers) > frames / 2, graph.log
         fired_s = [(stamp_of(goal.message) - stamp_of(people[0].message)) / 1e9 for goal in goals]
         return fired_s, read_labels(next(tmp_path.glob("*.labels.*")))
 

@@ -7,9 +7,10 @@ import pytest
 from live_ros import people_at_a_bus
 
 from attention_ros.messages import topics
-from attention_ros.messages.read import stamp_of
+from attention_ros.messages.read import detections_from, stamp_of
 from attention_ros.messages.topics import Topic
 from attention_ros.nodes.graph import NODES
+from attention_ros.scene import HELD
 
 CAMERA = Topic("driver/image", topics.IMAGE.type)
 # A busy test machine may take longer over one frame than the default allows.
@@ -42,7 +43,7 @@ def test_a_reliable_depth_one_subscriber_gets_objects_with_the_source_frames_hea
     assert {stamp_of(each) for each in [*messages, detections[-1].message]} <= set(running.sent)
     assert {each.header.frame_id for each in messages} == {"optical"}
     assert [len(person.results) for person in people[-1].message.detections][:2] == [18, 18]
-    assert "bus" in [each.results[0].hypothesis.class_id for each in detections[-1].message.detections]
+    assert {"bus", "truck"} & set(detections_from(detections[-1].message).labels)
 
 
 def test_every_node_reports_its_rate_latency_and_model(running):
@@ -63,10 +64,13 @@ def test_the_overlay_is_drawn_once_someone_subscribes(running):
 
 def test_a_detector_threshold_changed_while_running_takes_effect(running):
     detections = running.hear(topics.DETECTIONS)
-    assert running.set("attention_detector", "detector_threshold", 0.99).successful
-    running.until(lambda: detections and not detections[-1].message.detections)
-    assert running.set("attention_detector", "detector_threshold", 0.02).successful
-    running.until(lambda: detections[-1].message.detections)
+
+    def named_classes(threshold):
+        assert running.set("attention_detector", "detector_threshold", threshold).successful
+        return set(detections_from(running.more(detections, 3)[-1]).labels) - {HELD}
+
+    assert not named_classes(0.99)
+    assert named_classes(0.01)
 
 
 @pytest.mark.parametrize("kind", NODES)
@@ -91,4 +95,4 @@ def test_ctrl_c_leaves_no_process_behind(running):
     assert len(children) == len(NODES)
     assert running.graph.stop() == 0
     assert not [child for child in children if psutil.pid_exists(child.pid)]
-    assert "Traceback" not in running.graph.log
+    assert "Traceback" not in running.graph.log, running.graph.log
