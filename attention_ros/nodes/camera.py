@@ -14,7 +14,7 @@ from attention_ros.errors import UserError
 from attention_ros.io.replay import replay
 from attention_ros.io.source import Source
 from attention_ros.io.sources import open_source
-from attention_ros.io.tracks import read_tracks
+from attention_ros.io.tracks import is_tracks_file, read_tracks
 from attention_ros.io.video import without_secrets
 from attention_ros.messages import topics
 from attention_ros.messages.write import Message
@@ -91,9 +91,8 @@ class Node(StageNode[CameraNodeSettings]):
         if settings.depth or settings.camera_info:
             raise UserError("depth and camera_info go with a topic as the source; leave them out (a bag's are found)")
         tracks = replayed_tracks(settings.source, settings.tracks)
-        source = self._source = (
-            None if tracks == settings.source != "" else open_source(settings.source, settings.topic)
-        )
+        self._source = None if is_tracks_file(settings.source) else open_source(settings.source, settings.topic)
+        source = self._source
         for topic in (topics.DETECTIONS, topics.PEOPLE) if tracks else ():
             self._outputs[topic] = self._outputs.get(topic) or self.advertise(topic)
         awaited = [self._outputs[t] for t in ([topics.PEOPLE] if tracks else [topics.IMAGE, topics.COMPRESSED_IMAGE])]

@@ -60,7 +60,9 @@ def environment() -> dict[str, str]:
 
 def replayed_tracks(source: str, tracks: str) -> str:
     """The tracks file that stands in for the pose and detector nodes, or nothing."""
-    return tracks or (source if is_tracks_file(source) else "")
+    if tracks and is_tracks_file(source):
+        raise UserError(f"{source} is itself a tracks file; leave out tracks")
+    return source if is_tracks_file(source) else tracks
 
 
 def plan(settings: GraphSettings) -> list[NodePlan]:
