@@ -2,24 +2,25 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from attention_ros import geometry
 from attention_ros.attention.model import Belief
-from attention_ros.scene import Array, Attention, Objects
+from attention_ros.scene import UNKNOWN, Array, Attention, Objects
 
 _SMOOTHING_S = 0.12
 _TASK_SMOOTHING_S = 2.0
 _LOYALTY = 1.35
 _RELEASE = 0.85
 _SAME_THING = (0.2, 0.45)
-_RUNNER_UP = 0.3
+_SPEAKS_FOR = 0.55
 _MOST_ATTENDED = 3
 
 
 class Answerer:
-    """Smooths beliefs briefly and favours the standing answer, so that it does not flicker yet follows a real change."""
+    """Smooths beliefs briefly and favours the standing answer: no flicker, yet a real change shows at once."""
 
     def __init__(self, person_id: str, steadied: bool) -> None:
         self._person_id = person_id
@@ -41,8 +42,7 @@ class Answerer:
         probabilities *= self._attending / max(probabilities.sum(), 1e-9)
 
         last = self._latest
-        sure = self._attending >= threshold * (_RELEASE if len(last.attended) else 1)
-        attended = self._ranked(probabilities, candidates, allowed) if sure else Objects.empty()
+        attended = self._ranked(probabilities, candidates, allowed, threshold * (_RELEASE if len(last.attended) else 1))
         self._latest = Attention(
             self._person_id,
             attended,
@@ -52,28 +52,24 @@ class Answerer:
         )
         return self._latest
 
-    def _ranked(self, probabilities: Array, candidates: Objects, allowed: Array) -> Objects:
+    def _ranked(self, probabilities: Array, candidates: Objects, allowed: Array, threshold: float) -> Objects:
         """Several boxes often lie on one thing. They pool their probability, and one of them speaks for it."""
-        rows = np.flatnonzero(probabilities > 0.003)
-        likely, left = candidates[rows], probabilities[rows]
-        same = np.interp(geometry.iou(likely.xyxy, likely.xyxy), _SAME_THING, (0, 1))
-        np.fill_diagonal(same, 1)
-        favour = np.array(
-            [_LOYALTY if (object_id,) == self._latest.attended.ids[:1] else 1 for object_id in likely.ids]
-        )
-        # Of boxes that pool the same probability, one that the detector saw beats a class-free stand-in.
-        favour = favour * (1 + 0.3 * np.sqrt(likely.scores))
-        picks, scores = [], []
+        overlap = geometry.iou(candidates.xyxy, candidates.xyxy)
+        np.fill_diagonal(overlap, 1)
+        same = np.clip((overlap - _SAME_THING[0]) / (_SAME_THING[1] - _SAME_THING[0]), 0, 1)
+        standing = np.array([(object_id,) == self._latest.attended.ids[:1] for object_id in candidates.ids], dtype=bool)
+        named = np.array([label != UNKNOWN for label in candidates.labels], dtype=bool)
+        left, picks, scores = probabilities, list[int](), list[float]()
         while len(picks) < _MOST_ATTENDED and left.any():
             pooled = same @ left
-            best = int((favour * (pooled + 0.3 * left) * (left > 0)).argmax())
-            if picks and pooled[best] < _RUNNER_UP:
+            merit = np.where(standing, _LOYALTY, 1) * (pooled + 0.3 * left) * (left > 0)
+            best = int(merit.argmax())
+            if pooled[best] < threshold:
                 break
-            picks.append(best)
-            scores.append(min(pooled[best], *scores, 1.0))
+            picks.append(int(((merit + 4 * named) * (overlap[best] >= _SPEAKS_FOR) * (left > 0)).argmax()))
+            scores.append(min([pooled[best], *scores, 1.0]))
             left = left * (same[best] == 0)
-        chosen = likely[picks]
-        return Objects(chosen.ids, chosen.labels, chosen.xyxy, np.array(scores))[allowed[rows][picks]]
+        return replace(candidates[picks], scores=np.array(scores))[allowed[picks]]
 
 
 def _blend(old: Mapping[str, float], new: Mapping[str, float], rate: float) -> dict[str, float]:

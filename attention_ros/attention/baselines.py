@@ -1,4 +1,4 @@
-"""Rules to compare a network against. They choose among what the detector found at its newest look."""
+"""Rules to compare a network against. They choose among what YOLO found at its newest look."""
 
 import numpy as np
 
@@ -7,13 +7,16 @@ from attention_ros.attention.model import Belief
 from attention_ros.attention.window import Window
 from attention_ros.scene import Array
 
+_WEAKEST = 0.05
+
 
 class _Rule:
     tasks: tuple[str, ...] = ()
     steadied = False
 
     def believe(self, window: Window, known_task: str) -> Belief:
-        costs = np.where(window.candidates.evidence["score"] > 0, self._costs(window), np.inf)
+        evidence = window.candidates.evidence
+        costs = np.where((evidence["score"] >= _WEAKEST) & ~evidence["held"], self._costs(window), np.inf)
         probabilities = np.zeros(len(costs))
         if np.isfinite(costs).any():
             probabilities[costs.argmin()] = 1

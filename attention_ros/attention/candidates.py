@@ -25,12 +25,13 @@ EVIDENCE = np.dtype(
         ("hand_travel", float),  # how much hand motion `follow` rests on, in torsos a second
         ("travel", float),  # its own speed, in torsos a second
         ("carried", float),
-        ("class_free", float),  # 1 for one hand's stand-in, 2 for the one between both hands
+        ("held", bool),  # from the class-free finder of held things
+        ("stand_in", int),  # 1 for one hand's stand-in, 2 for the one between both hands
         ("kinds", float, (len(KINDS) + 1,)),  # its class votes, by kind
     ]
 )
 _NAME_PEAK, _NAME_PURITY = 0.3, 0.6
-_HELD_TORSOS = 0.2
+_STAND_IN_TORSOS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,31 +46,33 @@ class Candidates:
 
     def published(self) -> Objects:
         """The objects, with `unknown` in place of a weakly supported name."""
-        sure = (self.evidence["peak"] >= _NAME_PEAK) & (self.evidence["purity"] >= _NAME_PURITY)
+        sure = (
+            (self.evidence["peak"] >= _NAME_PEAK) & (self.evidence["purity"] >= _NAME_PURITY) & ~self.evidence["held"]
+        )
         labels = tuple(label if ok else UNKNOWN for label, ok in zip(self.objects.labels, sure.tolist(), strict=True))
         return Objects(self.objects.ids, labels, self.objects.xyxy, self.objects.scores)
 
-    def with_held(self, moment: Moment) -> "Candidates":
+    def with_stand_ins(self, moment: Moment) -> "Candidates":
         """Adds a class-free stand-in in each hand, and one between hands that are close.
 
-        A hand hides most of what it holds, so often no detector proposes it.
+        They are the last resort, for something held that no detector has proposed.
         """
         ids, boxes, hand_counts = [], [], []
         for row, person_id in enumerate(moment.people.ids):
             hands, torso_px = moment.hands[2 * row : 2 * row + 2], moment.torso_px[row]
             seen = hands[:, 2] >= geometry.SEEN
             for side in np.flatnonzero(seen):
-                ids.append(f"held-{moment.hand_names[2 * row + side]}")
-                boxes.append(geometry.boxes_around(hands[side, :2], _HELD_TORSOS * torso_px))
+                ids.append(f"hand-{moment.hand_names[2 * row + side]}")
+                boxes.append(geometry.boxes_around(hands[side, :2], _STAND_IN_TORSOS * torso_px))
                 hand_counts.append(1)
             apart = np.abs(hands[0, :2] - hands[1, :2])
             if seen.all() and apart.max() < 1.2 * torso_px:
-                ids.append(f"held-{person_id}-both")
+                ids.append(f"hand-{person_id}-both")
                 boxes.append(geometry.boxes_around(hands[:, :2].mean(axis=0), apart * 0.35 + 0.25 * torso_px))
                 hand_counts.append(2)
         evidence = np.zeros(len(self) + len(ids), EVIDENCE)
         evidence[: len(self)] = self.evidence
-        evidence["class_free"][len(self) :] = hand_counts
+        evidence["stand_in"][len(self) :] = hand_counts
         objects = Objects(
             (*self.objects.ids, *ids),
             self.objects.labels + (UNKNOWN,) * len(ids),

@@ -2,9 +2,12 @@
 
 import functools
 
+from attention_ros.scene import HELD
+
 _MEMBERS = {
     "vessel": "bottle, wine glass, cup, bowl, vase, mug, glass, can, jar, kettle, pot, pan, plate, jug, chopping board",
-    "gadget": "cell phone, remote, mouse, toothbrush, hair drier, scissors, fork, knife, spoon, phone, pen, keys, glasses",
+    "gadget": "cell phone, remote, mouse, toothbrush, hair drier, scissors, fork, knife, spoon, phone, pen, "
+    "keys, glasses",
     "food": "banana, apple, sandwich, orange, broccoli, carrot, hot dog, pizza, donut, cake, bread, meat",
     "reading": "book, laptop, keyboard, newspaper, paper, tablet",
     "load": "backpack, handbag, suitcase, umbrella, teddy bear, box, medicine box, pill box, bag, cloth, towel",
@@ -16,6 +19,7 @@ _MEMBERS = {
     "table": "dining table, table",
     "decoration": "tv, clock, potted plant, lamp, bin",
     "worn": "tie",
+    "held": HELD,
     "stray": "bicycle, car, motorcycle, airplane, bus, train, truck, boat, traffic light, fire hydrant, stop sign, "
     "parking meter, bird, cat, dog, horse, sheep, cow, elephant, bear, zebra, giraffe",
 }

@@ -36,7 +36,7 @@ class Context:
         self._fold_waiting(moment, round(max_detection_age_s * 1e9))
         if observation.detections is not None:
             self._memory.fold(observation.detections, moment)
-        candidates = self._memory.at(moment).with_held(moment)
+        candidates = self._memory.at(moment).with_stand_ins(moment)
         self._history.add(Snapshot(moment, candidates))
         return candidates
 

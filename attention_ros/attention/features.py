@@ -34,11 +34,19 @@ class _Body(NamedTuple):
 
 
 def describe(window: Window) -> Features:
-    body = _body(window)
+    body, evidence = _body(window), window.candidates.evidence
     xyxy = window.candidates_xyxy / window.torso_px
-    columns = [*_over_time(_relations(body, xyxy)), *_shape(body, xyxy[-1]), *_evidence(window, body, xyxy[-1])]
+    on_held, holding = _held(evidence, body, xyxy[-1])
+    columns = [
+        *_over_time(_relations(body, xyxy)),
+        *_shape(body, xyxy[-1]),
+        *_evidence(evidence, body, xyxy[-1]),
+        *on_held,
+    ]
     classes = np.array([number_of(label) for label in window.candidates.objects.labels], dtype=np.int64)
-    return Features(np.array(columns, dtype=np.float32).T, classes, _posture(body).astype(np.float32))
+    return Features(
+        np.array(columns, dtype=np.float32).T, classes, np.append(_posture(body), holding).astype(np.float32)
+    )
 
 
 def _body(window: Window) -> _Body:
@@ -124,10 +132,9 @@ def _strength(scores: Array) -> Array:
     return np.log(scores + 0.004) / 2 + 1.5
 
 
-def _evidence(window: Window, body: _Body, xyxy: Array) -> list[Array]:
+def _evidence(evidence: Array, body: _Body, xyxy: Array) -> list[Array]:
     """What the memory knows of each candidate, and of the others around it."""
-    evidence = window.candidates.evidence
-    weight = (evidence["recent"] + evidence["lasting"]) / 2
+    weight = (evidence["recent"] + evidence["lasting"]) / 2 * ~evidence["held"]
     shared, area = geometry.intersections(xyxy, xyxy), geometry.areas(xyxy) + 1e-6
     np.fill_diagonal(shared, 0)
     alike = shared > 0.3 * (area[:, None] + area - shared)
@@ -138,8 +145,8 @@ def _evidence(window: Window, body: _Body, xyxy: Array) -> list[Array]:
         *(np.log1p(4 * np.minimum(evidence[name], 4)) / 2 for name in ("age_s", "unseen_s")),
         *(evidence[name] for name in ("hit_rate", "purity", "touch", "born_in_hand", "follow", "carried")),
         *(_soft(evidence[name] / 2) for name in ("hand_travel", "travel")),
-        evidence["class_free"] == 1,
-        evidence["class_free"] == 2,
+        evidence["stand_in"] == 1,
+        evidence["stand_in"] == 2,
         *evidence["kinds"].T,
         _strength(alike @ weight),
         _strength(alike @ (weight * evidence["travel"])),
@@ -147,6 +154,24 @@ def _evidence(window: Window, body: _Body, xyxy: Array) -> list[Array]:
         _strength((around.T * weight).max(axis=1, initial=0)),
         _strength((distance[:, None] > distance) @ weight),
     ]
+
+
+def _held(evidence: Array, body: _Body, xyxy: Array) -> tuple[Array, Array]:
+    """How well each candidate fits the class-free boxes at this person's hands, and how strong those are.
+
+    All is zero where there are none, as with another detector.
+    """
+    near = geometry.gaps(xyxy[:, None], body.hands[-1]).min(axis=1) < 1.2
+    rows = np.flatnonzero(evidence["held"] & near)
+    if not len(rows):
+        return np.zeros((8, len(xyxy))), np.zeros(4)
+    steady = evidence["lasting"] * np.minimum(evidence["age_s"] / 1.5, 1)
+    weights = np.array([evidence["score"], evidence["recent"] * evidence["hit_rate"], steady])[:, rows]
+    shared, area = geometry.intersections(xyxy[rows], xyxy), geometry.areas(xyxy) + 1e-6
+    overlap = shared / (area[rows, None] + area - shared)
+    shares = weights**2 / (weights**2).sum(axis=1, keepdims=True).clip(1e-6)
+    fits = [*weights @ overlap, *shares @ overlap, shares[1] @ (shared / area), shares[1] @ (shared / area[rows, None])]
+    return 2 * np.array(fits), np.append(3 * weights.max(axis=1), 1)
 
 
 def _posture(body: _Body) -> Array:

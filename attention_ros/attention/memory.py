@@ -10,7 +10,7 @@ from attention_ros import geometry
 from attention_ros.attention.candidates import EVIDENCE, Candidates
 from attention_ros.attention.classes import kind_of
 from attention_ros.attention.moment import Moment
-from attention_ros.scene import Array, Objects
+from attention_ros.scene import HELD, Array, Objects
 
 MOST_OBJECTS = 100
 _TOUCH_TORSOS = 0.2
@@ -94,7 +94,9 @@ class ObjectMemory:
     def _match(self, detections: Objects, lying: Array, in_hand: Array) -> tuple[Array, Array]:
         tracks = self._tracks
         overlap = np.maximum(geometry.iou(lying, detections.xyxy), geometry.iou(in_hand, detections.xyxy))
-        same_name = tracks["label"][:, None] == np.array(detections.labels, dtype=object)
+        labels = np.array(detections.labels, dtype=object)
+        same_name = tracks["label"][:, None] == labels
+        overlap *= tracks["evidence"]["held"][:, None] == (labels == HELD)
         # An established object and a strong detection get each other first, before the weak boxes around them.
         standing = np.sqrt(tracks["evidence"]["lasting"][:, None] * np.clip(detections.scores, 0, 1))
         affinity = (overlap >= _SAME_OBJECT) * (overlap + 0.15 * same_name + 0.5 * standing)
@@ -108,6 +110,7 @@ class ObjectMemory:
         tracks["foreign"] = [given != "" for given in detections.ids]
         tracks["votes"] = [Counter() for _ in detections.ids]
         tracks["hand"], tracks["xyxy"] = "", detections.xyxy
+        tracks["evidence"]["held"] = [label == HELD for label in detections.labels]
         return tracks
 
 
@@ -215,12 +218,16 @@ def _worth_keeping(tracks: Array, moment: Moment, step_s: float) -> Array:
     tracks["exposed_s"] = np.where(found, 0, tracks["exposed_s"] + step_s * np.where(hidden, 0.2, 1))
     alive = tracks["exposed_s"] < 0.7 + 10 * evidence["peak"] * np.minimum(evidence["age_s"] - evidence["unseen_s"], 1)
 
+    alive &= ~evidence["held"] | (evidence["unseen_s"] < 1)
+
     # Of two tracks on one spot, the unseen one goes if the other is better known.
-    resting = evidence["carried"] == 0
+    resting = (evidence["carried"] == 0) & ~evidence["held"]
     outranked = (geometry.iou(tracks["xyxy"], tracks["xyxy"]) > _DUPLICATE) & (
         evidence["peak"][:, None] < evidence["peak"]
     )
     alive &= found | tracks["foreign"] | ~resting | ~(outranked & resting).any(axis=1)
     rows = np.flatnonzero(alive)
-    worth = evidence["lasting"][rows] + evidence["score"][rows] + 0.05 * evidence["touch"][rows]
+    worth = (
+        evidence["lasting"][rows] + evidence["score"][rows] + 0.05 * evidence["touch"][rows] + evidence["held"][rows]
+    )
     return tracks[np.sort(rows[np.argsort(-worth, kind="stable")[:MOST_OBJECTS]])]

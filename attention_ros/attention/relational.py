@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from attention_ros import models
 from attention_ros.attention import features
@@ -23,7 +23,6 @@ class Card(BaseModel):
 
     model: Literal["relational"]
     version: Literal[1]
-    members: int = Field(ge=1)
     steps: list[tuple[str, str]]
     """The pairs of task and sub-task that it tells apart."""
 

@@ -5,7 +5,6 @@ A hand hides what it holds, and a third of what people handle has no COCO class,
 
 from typing import Literal
 
-import numpy as np
 from pydantic import BaseModel
 
 from attention_ros import geometry
@@ -16,7 +15,7 @@ from attention_ros.runtime import open_session, read_card
 from attention_ros.scene import HELD, Frame, Objects, People
 from attention_ros.settings import DetectorSettings
 
-_THRESHOLD = 0.02
+_THRESHOLD = 0.08
 _MOST_BOXES = 4
 _SAME_BOX = 0.4
 
@@ -27,7 +26,7 @@ class Card(BaseModel):
 
 
 class HeldFinder:
-    """A small trained head on frozen DINOv2 patches. Each patch says whether it lies on the thing, and how far that reaches."""
+    """A small head on frozen DINOv2. Each patch says whether it lies on the thing, and how far that reaches."""
 
     def __init__(self, settings: DetectorSettings) -> None:
         path = weights.held_head(settings)
@@ -43,12 +42,15 @@ class HeldFinder:
         return found
 
     def boxes(self, patches: Patches, crop: Crop, size: tuple[int, int]) -> Objects:
-        """The patches that agree on a box vote for its place."""
+        """The patches that agree on a box vote for its place.
+
+        The best box is given however weak, which tells "empty hands" from "not looked for".
+        """
         scores, grid_xyxy = self._head.run(None, patches._asdict())
-        warm = scores >= _THRESHOLD
+        warm = scores >= min(_THRESHOLD, scores.max())
         scores, xyxy = scores[warm].astype(float), crop.boxes_to_source(grid_xyxy[warm].astype(float))
         best = strongest(xyxy, scores, _SAME_BOX)[:_MOST_BOXES]
         votes = (geometry.iou(xyxy[best], xyxy) >= _SAME_BOX) * scores**2
         voted = geometry.clip_to(votes @ xyxy / votes.sum(axis=1, keepdims=True), size)
-        found = Objects(("",) * len(best), (HELD,) * len(best), voted.round(1), scores[best].round(3))
+        found = Objects(("",) * len(best), (HELD,) * len(best), voted.round(1), scores[best].round(3).clip(0.001))
         return found[geometry.areas(voted) > 4]

@@ -14,7 +14,7 @@ from attention_ros.settings import RuntimeSettings
 GRID = 14
 CROP_PX = 14 * GRID
 CROP_TORSOS = 2.2
-_MEAN, _SPREAD = np.float32([123.7, 116.3, 103.5]), np.float32([58.4, 57.1, 57.4])
+_MEAN, _SPREAD = np.array([[123.7, 116.3, 103.5], [58.4, 57.1, 57.4]], dtype=np.float32)
 CENTRES = np.dstack(np.meshgrid(np.arange(GRID), np.arange(GRID))) + 0.5
 
 

@@ -16,7 +16,7 @@ _TOKEN_DROPOUT = 0.2
 class Head(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.patch = nn.Linear(TOKEN, WIDTH)
+        self.patch = nn.Linear(TOKEN, WIDTH, bias=False)
         self.body = nn.Conv2d(BODY_MAPS, WIDTH, 1)
         self.near = nn.Conv2d(WIDTH, WIDTH, 3, padding=1)
         self.far = nn.Conv2d(WIDTH, WIDTH, 3, padding=2, dilation=2)
@@ -25,8 +25,9 @@ class Head(nn.Module):
 
     def forward(self, tokens: Tensor, body: Tensor) -> tuple[Tensor, Tensor]:
         """For each of P patches a logit, (B, P), and a box in patches, (B, P, 4)."""
-        patches = self.patch(dropout(tokens[:, 1:] / 4, _TOKEN_DROPOUT, self.training))
-        maps = silu(patches.transpose(1, 2).reshape(-1, WIDTH, GRID, GRID) + self.body(4 * body))
+        kept = dropout(torch.full_like(tokens[:, :1], 0.25), _TOKEN_DROPOUT, self.training)
+        patches = tokens @ (self.patch.weight * kept).transpose(1, 2)
+        maps = silu(patches[:, 1:].reshape(-1, GRID, GRID, WIDTH).permute(0, 3, 1, 2) + self.body(4 * body))
         palms = body[:, :1]
         at_hands = self.at_hands((maps * palms).sum(dim=(2, 3)) / (palms.sum(dim=(2, 3)) + 1))
         maps = maps + silu(self.near(maps) + at_hands[..., None, None])

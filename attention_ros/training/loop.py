@@ -19,6 +19,9 @@ _Network = TypeVar("_Network", bound=torch.nn.Module)
 
 @dataclass(frozen=True)
 class Plan:
+    """`members` networks are trained apart, `updates` times each, and answer with their mean."""
+
+    members: int
     updates: int
     batch: int
     learning_rate: float

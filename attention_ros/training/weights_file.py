@@ -32,7 +32,7 @@ def save(
             input_names=list(inputs),
             dynamic_axes={name: {0: "count"} for name in ragged},
             opset_version=17,
-            do_constant_folding=False,  # Keeps each parameter under its own name, for `parameters`.
+            do_constant_folding=False,  # Keeps each parameter under its own name, for `load_into`.
             dynamo=False,
         )
     model = onnx.load_from_string(buffer.getvalue())
@@ -43,9 +43,18 @@ def save(
         partial.write_bytes(model.SerializeToString())
 
 
-def parameters(path: Path) -> dict[str, torch.Tensor]:
+def load_into(network: torch.nn.Module, path: Path) -> None:
+    """Each member starts from one of the file's. Rows that the file lacks, for new tasks, stay fresh."""
     graph = onnx.load(path).graph
-    found = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in graph.initializer}
+    stored = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in graph.initializer}
     # The exporter stores equal parameters once.
-    copies = [node for node in graph.node if node.op_type == "Identity" and node.input[0] in found]
-    return found | {node.output[0]: found[node.input[0]] for node in copies}
+    stored |= {
+        node.output[0]: stored[node.input[0]]
+        for node in graph.node
+        if node.op_type == "Identity" and node.input[0] in stored
+    }
+    members = len({name.split(".")[1] for name in stored if name.startswith("members.")})
+    for name, parameter in network.state_dict().items():
+        _, number, part = name.split(".", 2)
+        values = stored[f"members.{int(number) % members}.{part}"]
+        parameter[: len(values)] = values

@@ -1,6 +1,8 @@
-"""The relational network's loss and training loop."""
+"""The relational network's loss, batches and training."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +10,15 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, dropout
 
-from attention_ros.attention.relational import tasks_of
+from attention_ros.attention.relational import Card, Relational, tasks_of
 from attention_ros.scene import PHASES
-from attention_ros.training.examples import Example
+from attention_ros.training import weights_file
 from attention_ros.training.loop import Plan, Source, optimise
-from attention_ros.training.network import Logits, Member, Network
+from attention_ros.training.relational_examples import Example
+from attention_ros.training.relational_network import Logits, Member, Network
 
+FROM_SCRATCH = Plan(members=3, updates=3000, batch=96, learning_rate=4e-3, weight_decay=0.1)
+FINE_TUNING = replace(FROM_SCRATCH, updates=400, learning_rate=1.5e-3)
 _TASK_WEIGHT = 0.1  # Equation 8 of Nan et al. (2020)
 _PHASE_WEIGHT = 0.3
 _CLASS_DROPOUT = 0.3
@@ -36,19 +41,43 @@ def loss_of(logits: Logits, targets: Targets) -> Tensor:
     return choice.sum() + _PHASE_WEIGHT * phase + _TASK_WEIGHT * step
 
 
-def fit(
-    network: Network, sources: Sequence[Source[Example]], plan: Plan, seed: int, report: Callable[[float], None]
-) -> None:
+def train(
+    sources: Sequence[Source[Example]], start: Path | None, plan: Plan, seed: int, report: Callable[[float], None]
+) -> Network:
+    """Goes on from the weights at `start`, or begins afresh. New tasks in the labels are added to those it knows."""
+    examples = [example for source in sources for recording in source.recordings for example in recording]
+    known = Relational(start).card.steps if start else []
+    steps = known + sorted({(each.task, each.subtask or "") for each in examples if each.task} - set(known))
+    steps = steps or [("", "")]
+    first = examples[0].features
+    torch.manual_seed(seed)
+    sizes = first.candidates.shape[1], len(first.person), len(tasks_of(steps)), len(steps)
+    network = Network([Member(*sizes) for _ in range(plan.members)], steps)
+    if start:
+        weights_file.load_into(network, start)
+
     def loss(member: Member, drawn: list[Example], rng: np.random.Generator) -> Tensor:
         # Examples with few candidates go together, or most of the work would be on padding.
         drawn.sort(key=lambda example: len(example.rightness))
-        parts = [_batch(part, network.steps, rng) for part in (drawn[: len(drawn) // 2], drawn[len(drawn) // 2 :])]
+        parts = [_batch(part, steps, rng) for part in (drawn[: len(drawn) // 2], drawn[len(drawn) // 2 :])]
         return torch.stack([loss_of(member(*inputs), targets) for inputs, targets in parts]).sum() / len(drawn)
 
-    torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     for member in network.members:
         optimise(member, loss, sources, plan, rng, report)
+    return network
+
+
+def save(network: Network, path: Path) -> None:
+    member = network.members[0]
+    inputs = {
+        "candidates": torch.zeros(3, member.relations.in_features),
+        "classes": torch.zeros(3, dtype=torch.int64),
+        "person": torch.zeros(member.person_features),
+        "task": torch.zeros(1, dtype=torch.int64),
+    }
+    card = Card(model="relational", version=1, steps=network.steps)
+    weights_file.save(network, inputs, card, path, ragged=("candidates", "classes"))
 
 
 def _batch(
@@ -81,5 +110,5 @@ def _batch(
         torch.from_numpy(padding),
     )
     phase = numbers([example.phase for example in examples], PHASES)
-    step = numbers([(example.task, example.subtask) for example in examples], steps)
+    step = numbers([(example.task, example.subtask or "") for example in examples], steps)
     return inputs, Targets(torch.from_numpy(rightness), phase, step)

@@ -1,23 +1,20 @@
-"""Makes true tracks look like what YOLO11n and its pose model give in real homes.
+"""YOLO11n's faults in real homes.
 
 The figures follow the statistics of real detections at a threshold of 0.01: about 33 boxes a look, of which two lie
 on the attended object (median score 0.08), two or three on the hands, five on the body and the rest on the room.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.signal import lfilter
 from scipy.special import expit
 
 from attention_ros import geometry
-from attention_ros.attention.classes import NAMES
 from attention_ros.perception.yolo import strongest
-from attention_ros.scene import Array, Label, Objects, Observation, People
+from attention_ros.scene import Array, Objects, Observation
+from attention_ros.training.faults.noise import distorted, wander
 
-_STEP_NS = 95_000_000
 _THRESHOLD = 0.01
 _NOT_IN_COCO = {
     *("mug", "glass", "can", "jar", "kettle", "pot", "pan", "plate", "jug", "chopping board", "keys", "glasses"),
@@ -34,7 +31,6 @@ _MIDDLING = {"chair": 25, "book": 12, "tv": 8, "sink": 8, "handbag": 7, "laptop"
 _LARGE = {"chair": 28, "refrigerator": 20, "dining table": 18, "bed": 10, "couch": 10, "oven": 7, "tv": 4, "bench": 3}
 _ON_BODY = {"tie": 20, "chair": 15, "handbag": 14, "backpack": 8, "suitcase": 8, "teddy bear": 6, "remote": 12,
             "cell phone": 6, "cup": 4, "book": 4, "dog": 3}  # fmt: skip
-_JITTER_TORSOS = np.array([0.012] * 5 + [0.02] * 2 + [0.04] * 2 + [0.05] * 2 + [0.04] * 6)
 
 
 class _Sources(NamedTuple):
@@ -45,48 +41,10 @@ class _Sources(NamedTuple):
     labels: Array  # (T, N) names
 
 
-def has_true_boxes(observations: Sequence[Observation]) -> bool:
-    looks = [seen.detections for seen in observations if seen.detections is not None and len(seen.detections)]
-    return bool(looks) and all(look.scores.min() == 1 and all(look.ids) for look in looks)
-
-
-def with_faults(
-    observations: Sequence[Observation], labels: Sequence[Label], rng: np.random.Generator
-) -> tuple[list[Observation], list[Label]]:
-    """The recording at 10 frames and 5 looks a second, as a real detector might have seen it."""
-    frames = [observations[0]]
-    for seen in observations:
-        if seen.stamp_ns - frames[-1].stamp_ns >= _STEP_NS:
-            frames.append(seen)
-    torsos = [geometry.body_scale(seen.people.keypoints, seen.people.xyxy) for seen in frames[::5]]
-    if not any(map(len, torsos)):
-        return frames, list(labels)
-    torso_px = float(np.median(np.concatenate(torsos)))
-    # People handle bags, clothes and boxes of all sizes, so each class is given a size of its own.
-    growth = dict(zip(NAMES, np.exp(np.abs(rng.normal(0, 0.45, len(NAMES)))), strict=True))
-
-    def grown(objects: Objects) -> Objects:
-        size = geometry.sizes(objects.xyxy)
-        small = np.clip(1.6 - 2 * np.sqrt(size.prod(axis=1)) / torso_px, 0, 1)
-        factor = np.array([growth.get(label, 1.0) for label in objects.labels]) ** small
-        return replace(objects, xyxy=geometry.boxes_around(geometry.centres(objects.xyxy), size * factor[:, None] / 2))
-
-    looks = [replace(seen, detections=grown(seen.detections or Objects.empty())) for seen in frames[::2]]
+def detections(looks: Sequence[Observation], torso_px: float, rng: np.random.Generator) -> list[Objects]:
+    """What YOLO might give for each look at the true boxes."""
     parts = [_objects(looks, torso_px, rng), _clutter(looks, torso_px, rng), *_on_people(looks, torso_px, rng)]
-    found = _detect(_Sources(*(np.concatenate(part, axis=1) for part in zip(*parts, strict=True))), looks, rng)
-    shaken = _shaken_people(frames, torso_px, rng)
-    spoiled = [
-        replace(seen, people=shaken[index], detections=None if index % 2 else found[index // 2])
-        for index, seen in enumerate(frames)
-    ]
-    kept = {seen.index for seen in frames}
-    return spoiled, [replace(label, attended=grown(label.attended)) for label in labels if label.frame in kept]
-
-
-def _wander(rng: np.random.Generator, shape: tuple[int, ...], memory: float) -> Array:
-    """Unit noise that keeps `memory` of itself from one step (axis 0) to the next."""
-    start = memory * rng.normal(size=(1, *shape[1:]))
-    return lfilter([np.sqrt(1 - memory**2)], [1, -memory], rng.normal(size=shape), axis=0, zi=start)[0]
+    return _detect(_Sources(*(np.concatenate(part, axis=1) for part in zip(*parts, strict=True))), looks, rng)
 
 
 def _draw(rng: np.random.Generator, names: dict[str, int], shape: tuple[int, ...]) -> Array:
@@ -99,11 +57,6 @@ def _guesses(rng: np.random.Generator, side_torsos: Array, steps: int) -> Array:
     small, middling, large = (_draw(rng, names, (2, len(side_torsos))) for names in (_SMALL, _MIDDLING, _LARGE))
     usual, other = np.select([side_torsos < 0.4, side_torsos < 1.1], [small, middling], large)
     return np.where(rng.random((steps, len(side_torsos))) < 0.85, usual, other)
-
-
-def _distorted(xyxy: Array, noise: Array) -> Array:
-    size = geometry.sizes(xyxy)
-    return geometry.boxes_around(geometry.centres(xyxy) + noise[..., :2] * size / 2, size * np.exp(noise[..., 2:]) / 2)
 
 
 def _objects(looks: Sequence[Observation], torso_px: float, rng: np.random.Generator) -> _Sources:
@@ -123,14 +76,14 @@ def _objects(looks: Sequence[Observation], torso_px: float, rng: np.random.Gener
     unnameable = np.array([name in _NOT_IN_COCO for name in names.values()], dtype=bool) | (rng.random(shape[1]) < 0.2)
     usual = np.where(unnameable, rng.normal(-3.2, 1.1, shape[1]), rng.normal(-0.9, 1.3, shape[1]))
     logits = usual + rng.normal(0, 0.5) + 0.6 * np.log(np.clip(side, 0.1, 1) / 0.4)
-    logits = logits + in_hand * (rng.normal(-0.2, 0.7, shape[1]) - 0.4 * (logits + 3) + _wander(rng, shape, 0.85))
+    logits = logits + in_hand * (rng.normal(-0.2, 0.7, shape[1]) - 0.4 * (logits + 3) + wander(rng, shape, 0.85))
     guesses = np.where(in_hand & (side < 0.45), _draw(rng, _IN_HAND, shape[1:]), _guesses(rng, side, shape[0]))
     named = ~unnameable & (logits + rng.normal(0, 0.7, shape) > rng.normal(-3, 0.8, shape[1]) + in_hand)
     labels = np.where(named, np.array(list(names.values()), dtype=object), guesses)
     bias = rng.normal(size=(shape[1], 4)) * (0.06 + 0.2 * expit(-logits - 2.5) + 0.08 * in_hand)[..., None]
     echo_logits = np.minimum(logits - 1, rng.normal(-4.3, 1.1, shape[1]))
     return _Sources(
-        np.hstack([_distorted(xyxy, bias), _distorted(xyxy, rng.normal(0, 0.45, (shape[1], 4)))]),
+        np.hstack([distorted(xyxy, bias), distorted(xyxy, rng.normal(0, 0.45, (shape[1], 4)))]),
         np.hstack([logits, echo_logits]),
         np.hstack([labels, np.where(rng.random(shape[1]) < 0.5, labels, guesses)]),
     )
@@ -162,10 +115,10 @@ def _on_people(looks: Sequence[Observation], torso_px: float, rng: np.random.Gen
                 trunk = [keypoints[[5, 6, 5, 6, 11]].mean(axis=0), keypoints[geometry.HIPS].mean(axis=0)]
                 anchors[step] = np.vstack([*[geometry.hands(keypoints)] * 2, *trunk, keypoints[[7, 12, 15]]])
         on_hand = np.arange(9) < 4
-        side = np.exp(rng.normal(np.where(on_hand, -1.3, -0.8), 0.35) + 0.2 * _wander(rng, (len(looks), 9), 0.8))
+        side = np.exp(rng.normal(np.where(on_hand, -1.3, -0.8), 0.35) + 0.2 * wander(rng, (len(looks), 9), 0.8))
         size = torso_px * side[..., None] * np.exp(rng.normal(0, 0.25, (9, 1)) * (1, -1))
-        places = anchors[..., :2] + 0.07 * torso_px * _wander(rng, (len(looks), 9, 2), 0.8)
-        logits = rng.normal(-5.1, 0.7, 9) + rng.normal(0, 0.5) + _wander(rng, (len(looks), 9), 0.85)
+        places = anchors[..., :2] + 0.07 * torso_px * wander(rng, (len(looks), 9, 2), 0.8)
+        logits = rng.normal(-5.1, 0.7, 9) + rng.normal(0, 0.5) + wander(rng, (len(looks), 9), 0.85)
         in_hand, on_body = (_draw(rng, names, (len(looks) // 8 + 1, 9)) for names in (_IN_HAND, _ON_BODY))
         labels = np.where(on_hand, in_hand, on_body).repeat(8, axis=0)[: len(looks)]
         sources.append(_Sources(geometry.boxes_around(places, size / 2), logits - 9 * (anchors[..., 2] < 0.3), labels))
@@ -174,35 +127,12 @@ def _on_people(looks: Sequence[Observation], torso_px: float, rng: np.random.Gen
 
 def _detect(sources: _Sources, looks: Sequence[Observation], rng: np.random.Generator) -> list[Objects]:
     shape = sources.logits.shape
-    scores = expit(sources.logits + 0.5 * _wander(rng, shape, 0.9) + rng.normal(0, 0.65, shape))
+    scores = expit(sources.logits + 0.5 * wander(rng, shape, 0.9) + rng.normal(0, 0.65, shape))
     jitter = rng.normal(size=(*shape, 4)) * (0.025 + 0.1 * (1 - scores) ** 6)[..., None]
     found = []
-    for seen, boxes, score, labels in zip(looks, _distorted(sources.xyxy, jitter), scores, sources.labels, strict=True):
+    for seen, boxes, score, labels in zip(looks, distorted(sources.xyxy, jitter), scores, sources.labels, strict=True):
         xyxy = geometry.clip_to(boxes, seen.size)
         rows = np.flatnonzero((score >= _THRESHOLD) & (geometry.areas(xyxy) > 9))
         rows = rows[strongest(xyxy[rows], score[rows], 0.6)]
         found.append(Objects(("",) * len(rows), tuple(labels[rows]), xyxy[rows], score[rows]))
     return found
-
-
-def _shaken_people(frames: Sequence[Observation], torso_px: float, rng: np.random.Generator) -> list[People]:
-    """Keypoints that tremble and drift, more so where hidden, and whose confidence says little about it."""
-    shape = len(frames), max(len(seen.people) for seen in frames), 17
-    severity = np.exp(rng.normal(-0.15, 0.35) + 0.55 * _wander(rng, shape, 0.9))
-    noise = 0.6 * rng.normal(size=(*shape, 2)) + _wander(rng, (*shape, 2), 0.85)
-    noise *= (torso_px * _JITTER_TORSOS * severity)[..., None]
-    doubt = 1.1 * _wander(rng, shape, 0.95)
-    shaken = []
-    for step, seen in enumerate(frames):
-        people, count = seen.people, len(seen.people)
-        keypoints = people.keypoints.copy()
-        visible = keypoints[..., 2:]
-        inside = geometry.gaps(np.array([0, 0, *seen.size]), keypoints[..., :2]) == 0
-        keypoints[..., :2] += noise[step, :count] * (2.5 - 1.5 * visible)
-        keypoints[..., 2] = expit(4.5 * visible[..., 0] - 1.3 + doubt[step, :count] - 2.5 * ~inside) * (
-            visible[..., 0] > 0
-        )
-        keypoints *= keypoints[..., 2:] > 0
-        xyxy = _distorted(people.xyxy, rng.normal(0, 0.025, (count, 4)))
-        shaken.append(People(people.ids, xyxy, people.scores, keypoints))
-    return shaken

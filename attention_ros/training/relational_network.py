@@ -31,6 +31,7 @@ class Member(nn.Module):
 
     def __init__(self, candidate_features: int, person_features: int, tasks: int, steps: int) -> None:
         super().__init__()
+        self.person_features = person_features
         self.relations = nn.Linear(candidate_features, WIDTH)
         self.classes = nn.Embedding(len(NAMES) + 1, WIDTH)
         self.candidate = _layers(WIDTH, WIDTH)
