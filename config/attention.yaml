@@ -90,5 +90,11 @@
     # Detections that arrive later than this are dropped.
     # max_detection_age_s: 1.0
 
+    # Find gaze and object positions in 3D wherever there is depth.
+    # use_depth: true
+
+    # A file from `train gaze`, in place of the shipped one.
+    # gaze_weights: ""
+
     # How long people or detections may be silent before the state is `no_input`.
     # input_timeout_s: 0.9
