@@ -8,7 +8,7 @@ unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
 .PHONY: setup demo test docs
 
-setup: $(VENV)/.messages $(VENV)/.simulator
+setup: $(VENV)/.messages $(VENV)/.simulator $(VENV)/.weights
 
 # SOURCE reaches the command through the environment, so that neither make nor the shell reads it as code.
 override SOURCE := $(value SOURCE)
@@ -41,6 +41,11 @@ $(VENV)/.messages: $(MESSAGE_SOURCES) | $(VENV)/.packages
 # Only the simulator needs system packages, so a machine without them can still run the demo.
 $(VENV)/.simulator: | $(VENV)/.packages
 	$(BIN)/attention-ros sim --prepare && touch $@ || echo "The simulator is not ready; everything else is."
+
+# Tried once. Without them the demo replays recorded tracks, and any other command tries again or says what to do.
+$(VENV)/.weights: | $(VENV)/.packages
+	$(BIN)/attention-ros models --download || echo "Some weights could not be had; everything else is ready."
+	touch $@
 
 $(VENV)/.test-weights: tools/fetch_test_weights.py | $(VENV)/.packages
 	$(BIN)/python $< $(VENV)/weights

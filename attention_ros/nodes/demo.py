@@ -34,13 +34,13 @@ def run_demo(source: str | None, out: Path, settings: Settings) -> int:
     refuse_overwriting([out], files_of(source or _CLIP))
     values = settings.model_dump(exclude_unset=True) | {"source": source or str(_CLIP), "namespace": NAMESPACE}
     try:
-        for name in (settings.pose_weights, settings.detector_weights):
+        for name in weights.needed(settings):
             weights.onnx_file(name, settings)
         values["wait_for_subscribers"] = 3  # pose, detector and the overlay
     except UserError as error:
         if source:
             raise
-        print(f"YOLO cannot run: {error}.", file=sys.stderr)
+        print(f"Perception cannot run: {error}.", file=sys.stderr)
         print("Replaying the tracks that YOLO gave on this clip through the real attention node.", file=sys.stderr)
         values["tracks"] = str(_CLIP.with_name("demo.tracks.jsonl.gz"))
 

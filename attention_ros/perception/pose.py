@@ -92,7 +92,7 @@ class PoseStage:
         size = geometry.sizes(xyxy)
         around = geometry.boxes_around(geometry.centres(xyxy), size / 2 + size.max() * np.array([0.22, 0.13]))
         region = geometry.clip_to(around, (bgr.shape[1], bgr.shape[0]))
-        zoom = math.sqrt(_CROP_PIXELS / max(geometry.areas(region), 1))
+        zoom = math.sqrt(_CROP_PIXELS / max(float(geometry.areas(region)), 1))
         found = self._network.region(bgr, region, zoom, _FOLLOW_THRESHOLD)
         overlap = geometry.iou(found.xyxy, xyxy[None])[:, 0]
         best = np.argsort(-found.scores * np.minimum(overlap, 0.6))[:1]

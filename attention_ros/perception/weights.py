@@ -53,7 +53,7 @@ def find(name: str, settings: RuntimeSettings) -> Path | None:
 
 def onnx_file(name: str, settings: RuntimeSettings) -> Path:
     """The ONNX file for `name`, downloaded and exported first where that is needed."""
-    path = _obtain(name, settings)
+    path = obtain(name, settings)
     return path if path.suffix.lower() == ".onnx" else _exported(path)
 
 
@@ -68,7 +68,7 @@ def held_head(settings: DetectorSettings) -> Path:
 
 def fingerprint(settings: Settings) -> str:
     """Changes whenever the weights or the code that perception runs do."""
-    files = [_obtain(name, settings) for name in needed(settings)] + [held_head(settings)] * settings.held_objects
+    files = [obtain(name, settings) for name in needed(settings)] + [held_head(settings)] * settings.held_objects
     files += [*sorted(Path(__file__).parent.glob("*.py")), Path(clock.__file__), Path(geometry.__file__)]
     return hashlib.sha256("".join(map(sha256, files)).encode()).hexdigest()
 
@@ -83,7 +83,8 @@ def _sha256(path: Path, size: int, modified_ns: int) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def _obtain(name: str, settings: RuntimeSettings) -> Path:
+def obtain(name: str, settings: RuntimeSettings) -> Path:
+    """The file for `name`, downloaded first where it is not found."""
     if found := find(name, settings):
         return found
     if name == BACKBONE:

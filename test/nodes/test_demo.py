@@ -7,7 +7,7 @@ from live_ros import PATIENCE_S, Up
 def test_with_no_weights_the_demo_says_so_replays_the_tracks_and_leaves_a_video(tmp_path):
     demo = Up("--out", tmp_path / "overlay.mp4", "--pose-weights", tmp_path / "absent.onnx", command="demo")
     assert demo.process.wait(2 * PATIENCE_S) == 0, demo.log
-    assert "YOLO cannot run" in demo.log
+    assert "Perception cannot run" in demo.log
     assert re.search(r"\d s  person \w+: [a-z]", demo.log)
     with av.open(tmp_path / "overlay.mp4") as video:
         assert video.duration > 5 * av.time_base

@@ -55,7 +55,7 @@ def _draw(rng: np.random.Generator, names: dict[str, int], shape: tuple[int, ...
 def _guesses(rng: np.random.Generator, side_torsos: Array, steps: int) -> Array:
     """(T, N) wrong names that suit each size: mostly one name for each thing."""
     small, middling, large = (_draw(rng, names, (2, len(side_torsos))) for names in (_SMALL, _MIDDLING, _LARGE))
-    usual, other = np.select([side_torsos < 0.4, side_torsos < 1.1], [small, middling], large)
+    usual, other = np.where(side_torsos < 0.4, small, np.where(side_torsos < 1.1, middling, large))
     return np.where(rng.random((steps, len(side_torsos))) < 0.85, usual, other)
 
 
