@@ -69,6 +69,15 @@ class Frame:
 
 
 @dataclass(frozen=True, eq=False)
+class Depth:
+    """The depth of a `Frame`, for a node that has no need of the picture."""
+
+    depth_m: Array | None = None
+    intrinsics: Intrinsics | None = None
+    depth_problem: str = ""
+
+
+@dataclass(frozen=True, eq=False)
 class People:
     """N people: `xyxy` (N, 4), `scores` (N,), and `keypoints` (N, 17, 3) as x, y, confidence.
 
@@ -167,10 +176,33 @@ class Observation:
 
 
 @dataclass(frozen=True, eq=False)
+class Gaze:
+    """A line of sight in the camera's optical frame, in metres. `point` is None when the target is out of view.
+
+    `intention` is the likeliest of `intentions`, which maps names to probabilities and is empty in a label.
+    """
+
+    origin: Array
+    direction: Array
+    point: Array | None = None
+    intention: str | None = None
+    intentions: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Box3D:
+    """A box along the axes of the camera's optical frame."""
+
+    centre_m: Array
+    size_m: Array
+
+
+@dataclass(frozen=True, eq=False)
 class Attention:
     """One person's answer. `attended` is best first, empty for nothing; its scores are probabilities.
 
     `phase`, `task` and `subtask` map names to probabilities, and are empty where the model has no opinion.
+    Where depth places the person, there is a `gaze`, and `boxes_3d` has a box or None for each attended object.
     """
 
     person_id: str
@@ -178,29 +210,24 @@ class Attention:
     phase: Mapping[str, float] = field(default_factory=dict)
     task: Mapping[str, float] = field(default_factory=dict)
     subtask: Mapping[str, float] = field(default_factory=dict)
+    gaze: Gaze | None = None
+    boxes_3d: tuple[Box3D | None, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
     """The answer for one frame: `attention` in the order of `observation.people`, chosen among `candidates`.
 
-    `primary_id` names the person that topics without a person speak of.
+    `primary_id` names the person that topics without a person speak of. `in_3d` says that the frame had depth which
+    could be used; where it had depth that could not, `depth_problem` says why.
     """
 
     observation: Observation
     candidates: Objects
     attention: tuple[Attention, ...]
     primary_id: str | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Gaze:
-    """A line of sight in the camera's optical frame, in metres. `point` is None when the target is out of view."""
-
-    origin: Array
-    direction: Array
-    point: Array | None = None
-    intention: str | None = None
+    in_3d: bool = False
+    depth_problem: str = ""
 
 
 @dataclass(frozen=True, eq=False)
