@@ -1,5 +1,6 @@
 """The offline pipeline, for Python programs and for `attention-ros run`. It needs no ROS."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -17,6 +18,8 @@ from attention_ros.scene import Frame, Observation, Result
 from attention_ros.settings import Settings
 
 Name = str | Path
+
+_log = logging.getLogger(__name__)
 
 
 def analyse(source: Name, *, topic: str | None = None, tracks: Name | None = None, **settings: Any) -> Iterator[Result]:
@@ -45,21 +48,33 @@ class Job:
         self._tracks = None if tracks is None else Path(tracks).expanduser()
         refuse_overwriting(paths, [*files_of(source), *([self._tracks] if self._tracks else [])])
         self._outputs = [open_output(path) for path in paths]
-        self._settings, self._stage = settings, AttentionStage(settings)
+        self._settings, self._stage = settings, AttentionStage(settings, settings.whole_sequence)
         self._source: Source | None
         if not is_tracks_file(source):
-            self._source = open_source(source, topic, depth=any(map(is_bag_output, paths)))
+            self._source = open_source(source, topic, depth=settings.use_depth or any(map(is_bag_output, paths)))
         elif tracks is None and topic is None:
             self._source, self._tracks = None, Path(source).expanduser()
         else:
             raise UserError(f"{source} is itself a tracks file; leave out --tracks and --topic")
         self.frame_count = self._source.frame_count if self._source else None
         self.live = bool(self._source and self._source.live)
+        if self.live and settings.whole_sequence:
+            raise UserError("a camera or stream has no whole sequence; leave out whole_sequence, or record it first")
 
     def steps(self) -> Iterator[tuple[Frame | None, Result]]:
-        result = None
+        if not (self._settings.whole_sequence and self._source):
+            return self._causal_steps()
+        # The pictures are read a second time, since they would not fit in memory.
+        return zip(self._source, self._stage.in_hindsight(result for _, result in self._causal_steps()), strict=False)
+
+    def _causal_steps(self) -> Iterator[tuple[Frame | None, Result]]:
+        result, warned = None, False
         for frame, observation in self._observations():
-            yield frame, (result := self._stage.step(observation))
+            result = self._stage.step(observation, frame)
+            if result.in_3d and result.depth_problem and not warned:
+                warned = True
+                _log.warning("frame %d has no gaze: %s", observation.index, result.depth_problem)
+            yield frame, result
         if result is None:
             raise UserError(f"{self._tracks} holds no frames; give a tracks file with one line a frame")
 

@@ -63,7 +63,11 @@ class AttentionSettings(SettingsGroup):
     max_detection_age_s: float = Field(
         1.0, gt=0, le=2, description="Detections that arrive later than this are dropped."
     )
+    use_depth: bool = Field(True, description="Find gaze and object positions in 3D wherever there is depth.")
+    gaze_weights: str = Field("", description="A file from `train gaze`, in place of the shipped one.")
 
 
 class Settings(PoseSettings, DetectorSettings, AttentionSettings):
     """All stages together, as `run`, `eval` and the Python API take them."""
+
+    whole_sequence: bool = Field(False, description="Decode 3D gaze from the whole recording, later frames included.")

@@ -1,7 +1,11 @@
 """The attention stage: people and detections in, attended objects out."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,14 +14,20 @@ from attention_ros.attention.answer import Answerer
 from attention_ros.attention.baselines import HeadRay, Nearest
 from attention_ros.attention.classes import plain
 from attention_ros.attention.context import Context
-from attention_ros.attention.model import Model
+from attention_ros.attention.model import Belief, Model
 from attention_ros.attention.relational import SHIPPED, Relational
 from attention_ros.errors import UserError
-from attention_ros.scene import Array, Attention, Objects, Observation, People, Result
+from attention_ros.scene import Array, Attention, Depth, Frame, Objects, Observation, People, Result
 from attention_ros.settings import AttentionSettings
+
+if TYPE_CHECKING:
+    from attention_ros.gaze.sighting import Space
+    from attention_ros.gaze.stage import GazeStage
 
 MOST_PEOPLE = 32
 _FORGET_PERSON_S = 1.0
+_LEAST_IDLE = 0.1
+_DOUBT = 0.95
 
 
 def load_model(name: str) -> Model:
@@ -33,10 +43,16 @@ def load_model(name: str) -> Model:
 
 
 class AttentionStage:
-    """One stage serves one stream. Past MOST_PEOPLE in a frame, the smallest get an empty answer."""
+    """One stage serves one stream. Past MOST_PEOPLE in a frame, the smallest get an empty answer.
 
-    def __init__(self, settings: AttentionSettings) -> None:
+    With `hindsight`, it keeps what `in_hindsight` needs, which grows with the stream.
+    """
+
+    def __init__(self, settings: AttentionSettings, hindsight: bool = False) -> None:
         self._model = load_model(settings.model)
+        self._hindsight = hindsight
+        self._gaze: GazeStage | None = None
+        self._settings = settings.model_copy(update={"gaze_weights": ""})
         self.settings = settings
         self._context = Context()
         self._answerers: dict[str, Answerer] = {}
@@ -56,24 +72,46 @@ class AttentionStage:
         if settings.task and settings.task not in self._model.tasks:
             known = ", ".join(self._model.tasks) or "none"
             raise UserError(f"bad setting task: {self.model_name} does not know '{settings.task}' (it knows: {known})")
+        if settings.gaze_weights != self._settings.gaze_weights:
+            self._gaze = self._load_gaze(settings.gaze_weights)
         self._settings = settings
 
     def remember(self, detections: Objects, stamp_ns: int) -> None:
-        """Takes detections that arrive apart from their frame. They count from the next step that is not before them."""
+        """Takes detections that arrive apart from their frame. They count from the next step not before them."""
         self._context.remember(detections, stamp_ns)
 
-    def step(self, observation: Observation) -> Result:
+    def step(self, observation: Observation, frame: Frame | Depth | None = None) -> Result:
+        """Of the frame, only its depth is used."""
         people = observation.people
         by_size = np.argsort(-geometry.areas(people.xyxy), kind="stable")
         followed = people[by_size[:MOST_PEOPLE]]
         limited = replace(observation, people=followed)
         candidates = self._context.step(limited, self._settings.max_detection_age_s).published()
         allowed = self._allowed(candidates)
-        answers = {person_id: self._answer(person_id, candidates, allowed) for person_id in followed.ids}
+        space, problem = self._survey(limited, frame)
+        answers = {person_id: self._answer(person_id, candidates, allowed, space) for person_id in followed.ids}
         attention = tuple(answers.get(person_id) or Attention(person_id, Objects.empty()) for person_id in people.ids)
-        return Result(observation, candidates, attention, self._primary(followed))
+        return Result(observation, candidates, attention, self._primary(followed), space is not None, problem)
 
-    def _answer(self, person_id: str, candidates: Objects, allowed: Array) -> Attention:
+    def in_hindsight(self, results: Iterable[Result]) -> Iterator[Result]:
+        """Takes all of this stage's results, and gives them back with gaze decoded from the whole sequence."""
+        results = list(results)
+        return self._gaze.in_hindsight(results) if self._gaze else iter(results)
+
+    def _load_gaze(self, weights: str) -> GazeStage:
+        from attention_ros.gaze.stage import GazeStage  # without depth, none of it is loaded
+
+        return GazeStage(weights, self._hindsight)
+
+    def _survey(self, observation: Observation, frame: Frame | Depth | None) -> tuple[Space | None, str]:
+        if frame is None or not self._settings.use_depth:
+            return None, ""
+        if frame.depth_m is None or frame.intrinsics is None:
+            return None, frame.depth_problem
+        self._gaze = self._gaze or self._load_gaze(self._settings.gaze_weights)
+        return self._gaze.survey(observation, frame.depth_m, frame.intrinsics)
+
+    def _answer(self, person_id: str, candidates: Objects, allowed: Array, space: Space | None) -> Attention:
         window = self._context.window(person_id)
         self._answerers = {
             other_id: answerer
@@ -83,7 +121,12 @@ class AttentionStage:
         if person_id not in self._answerers:
             self._answerers[person_id] = Answerer(person_id, self._model.steadied)
         belief = self._model.believe(window, self._settings.task)
-        return self._answerers[person_id].step(belief, candidates, allowed, self._settings.threshold, window.time_s)
+        if space and self._gaze:
+            belief = doubted(
+                belief, self._gaze.only_seems_held(candidates.xyxy, belief.probabilities, person_id, space)
+            )
+        answer = self._answerers[person_id].step(belief, candidates, allowed, self._settings.threshold, window.time_s)
+        return self._gaze.place(answer, space) if space and self._gaze else answer
 
     def _allowed(self, candidates: Objects) -> Array:
         """Filters hide an answer; they never promote the runner-up, which would be a wrong one."""
@@ -103,3 +146,10 @@ class AttentionStage:
         if self._primary_id not in largest_first.ids:
             self._primary_id = next(iter(largest_first.ids), None)
         return self._primary_id
+
+
+def doubted(belief: Belief, only_seems_held: Array) -> Belief:
+    """Bayes' rule, with depth as evidence against holding a thing. It says nothing against approaching it."""
+    kept = belief.probabilities * (1 - _DOUBT * only_seems_held * (1 - belief.phase.get("approach", 0)))
+    lost = belief.probabilities.sum() - kept.sum()
+    return replace(belief, probabilities=kept / max(1 - lost, kept.sum() + min(lost, _LEAST_IDLE)))

@@ -1,7 +1,8 @@
 """Several models on many recordings, in parallel."""
 
+import itertools
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,10 +16,11 @@ from attention_ros.evaluation.judge import Judge, Judgement
 from attention_ros.evaluation.metrics import Figure, Summary, accuracy_gain, summarise
 from attention_ros.evaluation.published import Published, holds_answers
 from attention_ros.evaluation.recordings import Recording
+from attention_ros.io.bag_source import BagSource
 from attention_ros.io.bags import bag_files
 from attention_ros.io.bags.reader import Bag
 from attention_ros.io.labels import read_labels
-from attention_ros.scene import Label
+from attention_ros.scene import Frame, Label, Observation, Result
 from attention_ros.settings import Settings
 
 PUBLISHED = "published"
@@ -85,7 +87,20 @@ def _has_answers(recording: Recording) -> bool:
 
 
 def _stages(models: list[str], settings: Settings) -> dict[str, AttentionStage]:
-    return {name: AttentionStage(settings.model_copy(update={"model": name})) for name in models if name != PUBLISHED}
+    return {
+        name: AttentionStage(settings.model_copy(update={"model": name}), settings.whole_sequence)
+        for name in models
+        if name != PUBLISHED
+    }
+
+
+def _with_depth(
+    seen: Iterator[Observation], recording: Recording, settings: Settings, topic: str | None
+) -> Iterator[tuple[Observation, Frame | None]]:
+    """Perception is cached but depth is not, so a bag that has it is read again."""
+    bag = _bag_of(recording) if settings.use_depth else None
+    source = BagSource(bag, topic) if bag else None
+    return zip(seen, source if source and source.depth_topic else itertools.repeat(None), strict=False)
 
 
 def _check_before_long_work(recordings: Sequence[Recording], models: list[str], settings: Settings) -> None:
@@ -116,9 +131,16 @@ def _score(
         for result in published:
             judges[PUBLISHED].step(result)
     if stages:
-        for observation in observations(recording, settings, topic, cache):
+        waiting: dict[str, list[Result]] = {name: [] for name in stages}
+        for observation, frame in _with_depth(
+            observations(recording, settings, topic, cache), recording, settings, topic
+        ):
             for name, stage in stages.items():
-                judges[name].step(stage.step(observation))
+                take = waiting[name].append if settings.whole_sequence else judges[name].step
+                take(stage.step(observation, frame))
+        for name, stage in stages.items():
+            for result in stage.in_hindsight(waiting[name]):
+                judges[name].step(result)
     judgements = {name: referee.finish() for name, referee in judges.items()}
     if not all(judgement.frames for judgement in judgements.values()):
         raise UserError(f"{recording.tracks} holds no frames; give a tracks file with one line a frame")

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from attention_ros import geometry
 from attention_ros.attention.classes import plain
 from attention_ros.io.playtime import Playtime
-from attention_ros.scene import Array, Label, Objects, Result
+from attention_ros.scene import Array, Gaze, Label, Objects, Result
 
 
 class Outcome(str, Enum):
@@ -38,6 +38,7 @@ class Verdict:
     named: bool = False
     ray: bool = False
     proposed: bool | None = False
+    gaze: Gaze | None = None
 
     @property
     def right(self) -> bool:
@@ -58,6 +59,7 @@ class Judgement:
     answers: list[tuple[int, str]] = field(default_factory=list)
     frames: int = 0
     size: tuple[int, int] = (1, 1)
+    in_3d: bool = False
 
 
 def judge(results: Iterable[Result], labels: Iterable[Label], iou: float = 0.5) -> Judgement:
@@ -83,7 +85,11 @@ class Judge:
     def step(self, result: Result) -> None:
         seen, judgement = result.observation, self._judgement
         time_s = self._playtime.at(seen)
-        judgement.verdicts += [self._rule(label, result, time_s) for label in self._unseen.pop(seen.index, ())]
+        for label in self._unseen.pop(seen.index, ()):
+            row = _matched_person(label, result)
+            gaze = None if row is None else result.attention[row].gaze
+            judgement.verdicts.append(replace(self._rule(label, result, row, time_s), gaze=gaze))
+        judgement.in_3d |= result.in_3d
         judgement.frames, judgement.size = max(judgement.frames, seen.index + 1), seen.size
         self._follow_answers(result, time_s)
 
@@ -113,8 +119,8 @@ class Judge:
         if not judgement.answers or judgement.answers[-1][1] != primary:
             judgement.answers.append((result.observation.index, primary))
 
-    def _rule(self, label: Label, result: Result, time_s: float) -> Verdict:
-        people, truth, row = result.observation.people, label.attended, _matched_person(label, result)
+    def _rule(self, label: Label, result: Result, row: int | None, time_s: float) -> Verdict:
+        people, truth = result.observation.people, label.attended
         answer = Objects.empty() if row is None else result.attention[row].attended[:1]
         keypoints = None if row is None else people.keypoints[row]
         if not len(truth):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from attention_ros.evaluation import gaze
 from attention_ros.evaluation.judge import Judgement, Outcome, Verdict
 from attention_ros.evaluation.lead_time import EARLY, lead_times
 from attention_ros.scene import PHASES, Array
@@ -56,7 +57,10 @@ Figures = dict[str, Figure]
 
 @dataclass(frozen=True)
 class Summary:
-    """The keys of each `Figures` are those of TITLES. `misses` counts labels by cause."""
+    """The keys of each `Figures` are those of TITLES, and with depth `overall` has those of `gaze.TITLES` too.
+
+    `misses` counts labels by cause.
+    """
 
     overall: Figures
     by_phase: dict[str, Figures]
@@ -75,6 +79,7 @@ def summarise(judgements: Sequence[Judgement]) -> Summary:
 
     overall = _figures([judgement.verdicts for judgement in judgements], leads)
     overall["changes_per_minute"] = _ratio([(each.changes, each.watched_s / 60) for each in judgements])
+    overall |= _gaze_figures([judgement.verdicts for judgement in judgements if judgement.in_3d])
     phases, tasks = {v.label.phase for v in everything}, {v.label.task for v in everything if v.label.task}
     causes = Counter(verdict.outcome for verdict in everything if not verdict.right)
     return Summary(
@@ -100,6 +105,15 @@ def _figures(recordings: list[list[Verdict]], leads: dict[Verdict, float]) -> Fi
     figures["lead_time_s"] = _ratio([_sum_and_count(map(leads.get, verdicts)) for verdicts in recordings])
     figures["calibration_error"] = _calibration_error(recordings)
     return figures
+
+
+def _gaze_figures(recordings: list[list[Verdict]]) -> Figures:
+    pairs = [[(v.label.gaze, v.gaze) for v in verdicts if v.label.gaze] for verdicts in recordings]
+    return {
+        name: _ratio([_sum_and_count(measure(*pair) for pair in each) for each in pairs])
+        for name, measure in gaze.MEASURES.items()
+        if any(pairs)
+    }
 
 
 def _share(name: str, verdicts: list[Verdict]) -> tuple[float, int]:

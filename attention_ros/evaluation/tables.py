@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from attention_ros.evaluation import gaze
 from attention_ros.evaluation.evaluate import Evaluation
 from attention_ros.evaluation.metrics import TITLES, Figure, Figures, accuracy
 
@@ -29,6 +30,11 @@ def tables(evaluation: Evaluation) -> dict[str, list[Row]]:
     misses = {cause: [summary.misses[cause] for summary in summaries] for cause in summaries[0].misses}
     found = {
         "overall": overall,
+        "3D": [
+            _row(title, [summary.overall.get(name, Figure(None, None, 0)) for summary in summaries])
+            for name, title in gaze.TITLES.items()
+            if any(name in summary.overall for summary in summaries)
+        ],
         "accuracy by phase": list(_accuracy_rows([summary.by_phase for summary in summaries])),
         "accuracy by task": list(_accuracy_rows([summary.by_task for summary in summaries])),
         "misses by cause": [

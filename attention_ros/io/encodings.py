@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from attention_ros.messages.read import stamp_of
-from attention_ros.scene import Array, Frame, Intrinsics
+from attention_ros.scene import Array, Depth, Frame, Intrinsics
 
 MAX_PIXELS = 64_000_000
 
@@ -133,7 +133,12 @@ def intrinsics_from(camera_info: Any) -> Intrinsics:
 def frame_from(index: int, colour_msg: Any, depth_msg: Any = None, info_msg: Any = None) -> Frame:
     """Raises BadImage only for the colour picture. Depth that cannot be trusted is left out, with the reason."""
     bgr = decode_colour(colour_msg)
-    size = bgr.shape[1], bgr.shape[0]
+    depth = depth_from(colour_msg, (bgr.shape[1], bgr.shape[0]), depth_msg, info_msg)
+    return Frame(index, stamp_of(colour_msg), bgr, colour_msg.header.frame_id, **vars(depth))
+
+
+def depth_from(colour_msg: Any, size: tuple[int, int], depth_msg: Any, info_msg: Any) -> Depth:
+    """The depth for a picture of this size. Any message with the picture's header will do for `colour_msg`."""
     intrinsics, depth_m, problem = None, None, ""
     try:
         if info_msg is not None:
@@ -147,7 +152,7 @@ def frame_from(index: int, colour_msg: Any, depth_msg: Any = None, info_msg: Any
             depth_m = decoded
     except BadImage as error:
         problem = "" if depth_msg is None else str(error)
-    return Frame(index, stamp_of(colour_msg), bgr, colour_msg.header.frame_id, depth_m, intrinsics, problem)
+    return Depth(depth_m, intrinsics, problem)
 
 
 def same_frame_id(one: Any, other: Any) -> bool:

@@ -67,6 +67,15 @@ def _gaze(record: _Gaze) -> Gaze:
     return Gaze(np.array(record["origin"]), np.array(record["direction"]), point, record.get("intention"))
 
 
+def gaze_record(gaze: Gaze) -> dict[str, Any]:
+    return {
+        "origin": gaze.origin.round(4).tolist(),
+        "direction": gaze.direction.round(6).tolist(),
+        "point": None if gaze.point is None else gaze.point.round(4).tolist(),
+        "intention": gaze.intention,
+    }
+
+
 class LabelsWriter(JsonlWriter):
     FORMAT = _FORMAT
 
@@ -79,11 +88,6 @@ class LabelsWriter(JsonlWriter):
             "attended": [{"label": name, "box": box} for name, box in attended],
         }
         record |= {key: name for key, name in (("task", label.task), ("subtask", label.subtask)) if name is not None}
-        if (gaze := label.gaze) is not None:
-            record["gaze"] = {
-                "origin": gaze.origin.tolist(),
-                "direction": gaze.direction.tolist(),
-                "point": None if gaze.point is None else gaze.point.tolist(),
-                "intention": gaze.intention,
-            }
+        if label.gaze is not None:
+            record["gaze"] = gaze_record(label.gaze)
         self._write_record(record)

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, with_config
 from typing_extensions import NotRequired, TypedDict
 
 from attention_ros.io.jsonl import MAX_BOXES, Box, FrameNumber, JsonlWriter, Number, Triple, read_records
+from attention_ros.io.labels import gaze_record
 from attention_ros.scene import KEYPOINTS, Attention, Objects, Observation, People, Result, View
 
 MAX_PEOPLE = 64
@@ -117,6 +118,8 @@ class TracksWriter(JsonlWriter):
         record["people"] = _person_records(observation.people)
         record["objects"] = None if observation.detections is None else _object_records(observation.detections)
         if isinstance(item, Result):
+            if item.depth_problem:
+                record["depth_problem"] = item.depth_problem
             record["detections"], record["objects"] = record["objects"], _object_records(_rounded(item.candidates))
             for person, attention in zip(record["people"], item.attention, strict=True):
                 person.update(_answer(attention))
@@ -146,11 +149,15 @@ def _rounded(objects: Objects) -> Objects:
 
 
 def _answer(attention: Attention) -> dict[str, Any]:
+    attended = _object_records(_rounded(attention.attended))
+    for record, box in zip(attended, attention.boxes_3d, strict=False):
+        record["box_3d"] = box and {"centre": box.centre_m.round(4).tolist(), "size": box.size_m.round(4).tolist()}
     return {
-        "attended": _object_records(_rounded(attention.attended)),
+        "attended": attended,
         "phase": top_name(attention.phase),
         "task": top_name(attention.task),
         "subtask": top_name(attention.subtask),
+        **({"gaze": gaze_record(attention.gaze)} if attention.gaze else {}),
     }
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from attention_ros.messages import topics
 from attention_ros.messages.topics import Topic
+from attention_ros.messages.write_3d import Writer3D
 from attention_ros.scene import KEYPOINTS, Array, Attention, Frame, Intrinsics, Objects, Observation, Result
 
 Message = Any
@@ -27,6 +28,7 @@ class MessageWriter:
         self._upright = quaternion(x=0.0, y=0.0, z=0.0, w=1.0)
         self._no_covariance = np.zeros(36)
         self._nowhere = self._place(0.0, 0.0)
+        self.in_3d = Writer3D(lookup)
 
     def header(self, stamp_ns: int, frame_id: str) -> Message:
         sec, nanosec = divmod(int(stamp_ns), 1_000_000_000)
@@ -118,6 +120,7 @@ class MessageWriter:
             topics.STATE: self.text(state),
             topics.LABEL: self.text(primary.attended.labels[0] if len(primary.attended) else ""),
             topics.TASK: self._task(primary, header),
+            **self.in_3d.outputs(result, header),
         }
 
     def _attended(self, result: Result, header: Message) -> Message:

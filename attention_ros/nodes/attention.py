@@ -7,6 +7,7 @@ from attention_ros.messages import topics
 from attention_ros.messages.read import detections_from, observation_from, stamp_of
 from attention_ros.messages.write import Message
 from attention_ros.nodes.base import StageNode
+from attention_ros.nodes.depth import DepthJoin
 from attention_ros.nodes.settings import AttentionNodeSettings
 from attention_ros.nodes.watchdog import DetectorWatch
 from attention_ros.scene import Observation
@@ -25,11 +26,11 @@ class Node(StageNode[AttentionNodeSettings]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._outputs = {
-            topic: self.advertise(topic) for topic in (topics.OBJECTS, topics.STATE, topics.LABEL, topics.TASK)
-        }
+        outputs = topics.OBJECTS, topics.STATE, topics.LABEL, topics.TASK, topics.MARKERS, *topics.IN_3D
+        self._outputs = {topic: self.advertise(topic) for topic in outputs}
         self._overlay_publisher = self.advertise(topics.OVERLAY, depth=2)
         self._overlay: LiveOverlay | None = None
+        self._depth: DepthJoin | None = None
 
     def load(self, settings: AttentionNodeSettings) -> None:
         if hasattr(self, "_stage") and self._stage.settings.model == settings.model:
@@ -45,18 +46,23 @@ class Node(StageNode[AttentionNodeSettings]):
         self._previous: Observation | None = None
         self._watch = DetectorWatch()
         self._blind_ticks, self._detections_fit = 0, True
+        self._depth_problem = ""
+        self._follow_use_depth()
         self._detections = self.listen(topics.DETECTIONS.name, [topics.DETECTIONS.type], self._on_detections, depth=2)
         self._people = self.listen(topics.PEOPLE.name, [topics.PEOPLE.type], self._on_people, count=True)
 
     def stop(self) -> None:
         super().stop()
-        self._overlay = None
+        self._overlay = self._depth = None
         self._forget()
         self._say_no_input()
 
     def tick(self) -> None:
         super().tick()
         self._follow_overlay_subscribers()
+        self._follow_use_depth()
+        if self._depth:
+            self._depth.tick()
         if self._people.silence_s > self.settings.input_timeout_s:
             self._forget()
         if not self._watch.silent(self.settings.input_timeout_s):
@@ -75,6 +81,9 @@ class Node(StageNode[AttentionNodeSettings]):
             return self._detections.why_silent()
         return f"the stamps on {self._detections.name} are over max_detection_age_s from the people's"
 
+    def warning(self) -> str:
+        return f"3D is off: {self._depth_problem}" if self._depth_problem else ""
+
     def _on_detections(self, message: Message) -> None:
         stamp_ns = stamp_of(message)
         apart_s = abs(self._previous.stamp_ns - stamp_ns) / 1e9 if self._previous else 0
@@ -84,16 +93,34 @@ class Node(StageNode[AttentionNodeSettings]):
         self._stage.remember(detections_from(message), stamp_ns)
 
     def _on_people(self, message: Message) -> None:
+        if self._depth:
+            self._depth.offer(message)
+        else:
+            self._answer(message, None)
+
+    def _answer(self, message: Message, depth: Message | None) -> None:
         self._previous = observation = observation_from(message, self._previous)
-        result = self._stage.step(observation)
+        decoded = self._depth.decoded(message, observation, depth) if self._depth else None
+        result = self._stage.step(observation, decoded)
+        self._depth_problem = result.depth_problem
+        self.health.facts["3d"] = "on" if result.in_3d and not result.depth_problem else "off"
         self._watch.step(observation)
         if self._watch.silent(self.settings.input_timeout_s):
             return
         for topic, output in self.writer.outputs(result, message.header).items():
             self._outputs[topic].publish(output)
+        if result.in_3d and (markers := self._outputs[topics.MARKERS]).get_subscription_count():
+            markers.publish(self.writer.in_3d.markers(result, message.header))
         self.health.published(observation.stamp_ns)
         if self._overlay:
             self._overlay.show(result)
+
+    def _follow_use_depth(self) -> None:
+        if self.settings.use_depth and not self._depth:
+            self._depth = DepthJoin(self, self._answer)
+        elif self._depth and not self.settings.use_depth:
+            self._depth.close()
+            self._depth = None
 
     def _follow_overlay_subscribers(self) -> None:
         wanted = self._overlay_publisher.get_subscription_count() > 0
