@@ -149,7 +149,8 @@ class AttentionStage:
 
 
 def doubted(belief: Belief, only_seems_held: Array) -> Belief:
-    """Bayes' rule, with depth as evidence against holding a thing. It says nothing against approaching it."""
-    kept = belief.probabilities * (1 - _DOUBT * only_seems_held * (1 - belief.phase.get("approach", 0)))
+    """Bayes' rule, with depth as evidence against holding a thing. It says nothing against going for it."""
+    using = belief.phase.get("use", 0) / max(sum(belief.phase.values()), 1e-9) if belief.phase else 1
+    kept = belief.probabilities * (1 - _DOUBT * only_seems_held * using)
     lost = belief.probabilities.sum() - kept.sum()
     return replace(belief, probabilities=kept / max(1 - lost, kept.sum() + min(lost, _LEAST_IDLE)))

@@ -141,11 +141,13 @@ def test_a_glass_in_the_hand_that_gives_no_depth_is_still_attended():
     assert attention.boxes_3d[0] is None or np.linalg.norm(attention.boxes_3d[0].centre_m - room.CUP_M) < 0.15
 
 
-def test_doubt_moves_belief_to_the_other_candidates_but_leaves_an_approach_alone():
+def test_doubt_moves_belief_to_the_other_candidates_but_leaves_an_approach_or_reach_alone():
     probabilities, doubts = np.array([0.6, 0.3]), np.array([1.0, 0.0])
     using = doubted(Belief(probabilities, {"use": 0.9}), doubts).probabilities
     assert using[0] < 0.1 and 0.6 < using[1] < 0.9
-    np.testing.assert_allclose(doubted(Belief(probabilities, {"approach": 1}), doubts).probabilities, probabilities)
+    np.testing.assert_allclose(
+        doubted(Belief(probabilities, {"approach": 0.5, "reach": 0.4}), doubts).probabilities, probabilities
+    )
 
 
 def test_hindsight_changes_only_the_gaze_and_survives_a_jump_back_in_time():
