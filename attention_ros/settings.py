@@ -55,7 +55,7 @@ class AttentionSettings(SettingsGroup):
     model: str = Field(
         "relational", description="`relational`, a file from `train relational`, `nearest` or `head-ray`."
     )
-    threshold: float = Field(0.5, ge=0, le=1, description="Probability that something is attended, needed to name it.")
+    threshold: float = Field(0.69, ge=0, le=1, description="Probability that something is attended, needed to name it.")
     classes: str = Field("", description="Comma-separated classes that may be reported; empty for all.")
     ignore_classes: str = Field("", description="Comma-separated classes that are never reported.")
     task: str = Field("", description="The task the person is known to be doing; empty to infer it.")

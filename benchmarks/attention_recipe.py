@@ -43,7 +43,10 @@ SIMULATED = {
     **{f"rendered-{split}": [f"--render --split {split} {each}" for each in RENDERED] for split in ("train", "test")},
 }
 HELD_SHARES = {"clips": 3, "rendered-train": 1}
-RELATIONAL_SHARES = {"sim": 4, "clips": 2, "cad120": 3, "rendered-train": 1}
+RELATIONAL_SHARES = {"sim": 5, "clips": 0.8, "cad120": 4, "rendered-train": 0.7}
+# CAD-120's idle labels are mostly short pauses between two reaches, which say little about being at rest.
+IDLE_WEIGHTS = {"cad120": 0.3}
+MIXED = replace(relational.FINE_TUNING, updates=1000)
 
 
 def nothing(*_):
@@ -99,10 +102,11 @@ class Recipe:
         return dict(zip((recording.name for recording in recordings), joblib.load(path), strict=True))
 
     def mixture(self, shares, model, fold):
-        return [
-            Source([each for name, each in self.examples(kind, model).items() if not self.left_out(name, fold)], share)
-            for kind, share in shares.items()
-        ]
+        return [self.source(kind, self.examples(kind, model), share, fold) for kind, share in shares.items()]
+
+    def source(self, kind, examples, share, fold):
+        kept = [each for name, each in examples.items() if not self.left_out(name, fold)]
+        return Source(kept, share, IDLE_WEIGHTS.get(kind, 1))
 
     def held_weights(self, fold=None):
         path = self.work / ("held.onnx" if fold is None else f"held-{fold}.onnx")
@@ -138,14 +142,15 @@ class Recipe:
         path = self.work / ("relational.onnx" if fold is None else f"relational-{fold}.onnx")
         if not path.exists():
             mixture = self.mixture(RELATIONAL_SHARES, "relational", fold)
-            relational.save(
-                relational.train(mixture, self.simulator_weights(), relational.FINE_TUNING, 0, nothing), path
-            )
+            relational.save(relational.train(mixture, self.simulator_weights(), MIXED, 0, nothing), path)
         return path
+
+    def fold_of(self, name):
+        return next((fold for fold in FOLDS if self.left_out(name, fold)), None)
 
     def unseen_model(self, name):
         """Weights that were not fitted to the person in this recording."""
-        return self.relational_weights(next((fold for fold in FOLDS if self.left_out(name, fold)), None))
+        return self.relational_weights(self.fold_of(name))
 
     def given_labels(self, recording):
         """A clip is scored on its own labels only; the added ones are for training."""

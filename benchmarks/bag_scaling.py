@@ -49,7 +49,9 @@ def measure(folder: Path, count: int, yolo: bool) -> tuple[float, float]:
     )
     arguments = [f"{count}.mcap", "--out=out.jsonl", "--out=out.mcap", *([] if yolo else [f"--tracks={count}.jsonl"])]
     before = os.times()
-    peak_kb = subprocess.check_output([sys.executable, "-c", script, "run", "--no-use-depth", *arguments], cwd=folder)
+    peak_kb = subprocess.check_output(
+        [sys.executable, "-c", script, "run", "--no-use-depth", "--model", "nearest", *arguments], cwd=folder
+    )
     return sum(os.times()[2:4]) - sum(before[2:4]), int(peak_kb) / 1024
 
 

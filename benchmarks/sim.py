@@ -66,7 +66,9 @@ def yolo(episodes: int) -> None:
                     theirs = matching.extras[matching.scores.argmax()]
                     both = (keypoints[:, 2] == 1) & (theirs[:, 2] >= SEEN)
                     errors_px += length(keypoints[both, :2] - theirs[both, :2]).tolist()
-    print(f"YOLO finds {np.mean(found):.3f} of {len(found)} people; median keypoint error {np.median(errors_px):.1f} px")
+    print(
+        f"YOLO finds {np.mean(found):.3f} of {len(found)} people; median keypoint error {np.median(errors_px):.1f} px"
+    )
 
 
 def main() -> None:

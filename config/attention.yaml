@@ -73,7 +73,7 @@
     # model: "relational"
 
     # Probability that something is attended, needed to name it.
-    # threshold: 0.5
+    # threshold: 0.69
 
     # Comma-separated classes that may be reported; empty for all.
     # classes: ""

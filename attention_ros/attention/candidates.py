@@ -30,7 +30,11 @@ EVIDENCE = np.dtype(
         ("kinds", float, (len(KINDS) + 1,)),  # its class votes, by kind
     ]
 )
-_NAME_PEAK, _NAME_PURITY = 0.3, 0.6
+_NAME_PEAK, _NAME_LASTING, _NAME_PURITY = 0.6, 0.4, 0.75
+# Fixtures are seldom mistaken, while a surfboard or a sheep in a home nearly always is.
+_SUPPORT_NEEDED = np.array(
+    [{"door": 0.7, "appliance": 0.8, "sport": 1.3, "stray": 1.3}.get(kind, 1) for kind in (*KINDS, "")]
+)
 _STAND_IN_TORSOS = 0.2
 
 
@@ -46,8 +50,10 @@ class Candidates:
 
     def published(self) -> Objects:
         """The objects, with `unknown` in place of a weakly supported name."""
+        evidence = self.evidence
+        support = np.maximum(evidence["peak"] / _NAME_PEAK, evidence["lasting"] / _NAME_LASTING)
         sure = (
-            (self.evidence["peak"] >= _NAME_PEAK) & (self.evidence["purity"] >= _NAME_PURITY) & ~self.evidence["held"]
+            (support >= evidence["kinds"] @ _SUPPORT_NEEDED) & (evidence["purity"] >= _NAME_PURITY) & ~evidence["held"]
         )
         labels = tuple(label if ok else UNKNOWN for label, ok in zip(self.objects.labels, sure.tolist(), strict=True))
         return Objects(self.objects.ids, labels, self.objects.xyxy, self.objects.scores)

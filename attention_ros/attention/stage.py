@@ -87,10 +87,13 @@ class AttentionStage:
         followed = people[by_size[:MOST_PEOPLE]]
         limited = replace(observation, people=followed)
         candidates = self._context.step(limited, self._settings.max_detection_age_s).published()
-        allowed = self._allowed(candidates)
         space, problem = self._survey(limited, frame)
-        answers = {person_id: self._answer(person_id, candidates, allowed, space) for person_id in followed.ids}
+        answers = {person_id: self._answer(person_id, candidates, space) for person_id in followed.ids}
         attention = tuple(answers.get(person_id) or Attention(person_id, Objects.empty()) for person_id in people.ids)
+        for each in attention:  # An answer may outlive the box that gave it its id.
+            candidates += each.attended[
+                np.array([name not in candidates.ids for name in each.attended.ids], dtype=bool)
+            ]
         return Result(observation, candidates, attention, self._primary(followed), space is not None, problem)
 
     def in_hindsight(self, results: Iterable[Result]) -> Iterator[Result]:
@@ -111,7 +114,7 @@ class AttentionStage:
         self._gaze = self._gaze or self._load_gaze(self._settings.gaze_weights)
         return self._gaze.survey(observation, frame.depth_m, frame.intrinsics)
 
-    def _answer(self, person_id: str, candidates: Objects, allowed: Array, space: Space | None) -> Attention:
+    def _answer(self, person_id: str, candidates: Objects, space: Space | None) -> Attention:
         window = self._context.window(person_id)
         self._answerers = {
             other_id: answerer
@@ -125,7 +128,8 @@ class AttentionStage:
             belief = doubted(
                 belief, self._gaze.only_seems_held(candidates.xyxy, belief.probabilities, person_id, space)
             )
-        answer = self._answerers[person_id].step(belief, candidates, allowed, self._settings.threshold, window.time_s)
+        answer = self._answerers[person_id].step(belief, candidates, self._settings.threshold, window.time_s)
+        answer = replace(answer, attended=answer.attended[self._allowed(answer.attended)])
         return self._gaze.place(answer, space) if space and self._gaze else answer
 
     def _allowed(self, candidates: Objects) -> Array:
@@ -134,8 +138,6 @@ class AttentionStage:
             {plain(name) for name in names.split(",")} - {""}
             for names in (self._settings.classes, self._settings.ignore_classes)
         )
-        if not only and not never:
-            return np.ones(len(candidates), dtype=bool)
         return np.array(
             [name not in never and (name in only or not only) for name in map(plain, candidates.labels)], bool
         )

@@ -21,7 +21,7 @@ class Trainable(str, Enum):
     gaze = "gaze"
 
 
-@with_settings(Settings, omit=AttentionSettings.model_fields)
+@with_settings(Settings, omit=[*AttentionSettings.model_fields, "whole_sequence"])
 def command(
     model: Annotated[Trainable, typer.Argument(help="What to train.")],
     data: Annotated[list[Path], typer.Argument(help="Labelled recordings or folders. Each gets an equal share.")],

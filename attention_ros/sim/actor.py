@@ -141,5 +141,7 @@ class Actor:
         return np.array((root[0] + x, root[1] + y, 0, root[2] + 0.12 * SIDES[side]))
 
     def hanging(self) -> list[Array]:
-        offset = np.array((0.05 + 0.4 * self.body.stoop_rad, 0.225, -0.152)) * self.body.scale + self.rng.normal(0, 0.012, 3)
+        offset = np.array((0.05 + 0.4 * self.body.stoop_rad, 0.225, -0.152)) * self.body.scale + self.rng.normal(
+            0, 0.012, 3
+        )
         return [anchored(Anchor.PELVIS, offset * (1, side, 1)) for side in SIDES]

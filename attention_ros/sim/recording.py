@@ -7,8 +7,8 @@ from attention_ros.io.labels import LabelsWriter
 from attention_ros.io.tracks import TracksWriter
 from attention_ros.io.whole_file import whole_file
 from attention_ros.sim.catalogue import meshes
-from attention_ros.sim.render.credits import credits
 from attention_ros.sim.episode import Episode
+from attention_ros.sim.render.credits import credits
 from attention_ros.sim.render.renderer import frames
 from attention_ros.sim.truth import observe
 

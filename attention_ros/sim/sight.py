@@ -27,7 +27,9 @@ def enter_blocks(origin: Array, rays: Array, path: Trajectory, blocks: Array) ->
     return first
 
 
-def behind_things(eye: Array, points: Array, things: Iterable[tuple[Item, Trajectory]], owners: Array | None = None) -> Array:
+def behind_things(
+    eye: Array, points: Array, things: Iterable[tuple[Item, Trajectory]], owners: Array | None = None
+) -> Array:
     """Whether each of (T, P, 3) is hidden by a large solid thing other than its owner, if `owners` (P,) are given."""
     rays = points - eye[:, None]
     hidden = np.zeros(rays.shape[:2], bool)

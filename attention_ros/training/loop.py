@@ -34,6 +34,7 @@ class Source(Generic[_Example]):
 
     recordings: Sequence[Sequence[_Example]]
     share: float = 1.0
+    idle_weight: float = 1.0
 
 
 def optimise(
@@ -67,4 +68,5 @@ def _chances(source: Source[_Example]) -> np.ndarray:
     _, which, counts = np.unique(phases, return_inverse=True, return_counts=True)
     lengths = [len(recording) for recording in source.recordings]
     chances = counts[which] ** -0.4 * np.repeat(lengths, lengths) ** -0.5
+    chances *= np.where(np.array(phases) == "none", source.idle_weight, 1)
     return chances / chances.sum()

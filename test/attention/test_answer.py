@@ -8,12 +8,12 @@ from attention_ros.attention.answer import Answerer
 from attention_ros.attention.model import Belief
 
 
-def answers(beliefs, *things, rate_hz=30, threshold=0.35):
+def answers(beliefs, *things, rate_hz=30, threshold=0.69):
     candidates = found(*things or (("cup", CUP), ("book", BOOK)))
     candidates = replace(candidates, ids=tuple(map(str, range(len(candidates)))))
-    answerer, allowed = Answerer("1", steadied=True), np.ones(len(candidates), dtype=bool)
+    answerer = Answerer("1", steadied=True)
     return [
-        answerer.step(Belief(np.array(belief)), candidates, allowed, threshold, step / rate_hz).attended
+        answerer.step(Belief(np.array(belief)), candidates, threshold, step / rate_hz).attended
         for step, belief in enumerate(beliefs)
     ]
 

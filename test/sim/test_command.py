@@ -49,7 +49,9 @@ def test_a_rendered_bag_reads_back_with_depth_and_the_stamps_of_its_tracks(can_r
     command(tmp_path, task="turn_on_light", fps=1, render=True)
     (bag,) = tmp_path.glob("*.mcap")
     frames = list(open_source(bag))
-    assert [frame.stamp_ns for frame in frames] == [o.stamp_ns for o in read_tracks(bag.with_suffix(".tracks.jsonl.gz"))]
+    assert [frame.stamp_ns for frame in frames] == [
+        o.stamp_ns for o in read_tracks(bag.with_suffix(".tracks.jsonl.gz"))
+    ]
     assert all(frame.intrinsics and np.isfinite(frame.depth_m).mean() > 0.8 for frame in frames)
     assert "CC BY 3.0" in (tmp_path / "simulator-credits.md").read_text()
 
@@ -73,7 +75,10 @@ def test_a_bad_option_names_its_remedy_and_writes_nothing(tmp_path, options, rem
 
 def test_the_demos_tracks_belong_to_its_small_clip():
     clip = Path(attention_ros.__file__).with_name("demo") / "demo.mp4"
-    tracks, labels = list(read_tracks(clip.with_suffix(".tracks.jsonl.gz"))), read_labels(clip.with_suffix(".labels.jsonl.gz"))
+    tracks, labels = (
+        list(read_tracks(clip.with_suffix(".tracks.jsonl.gz"))),
+        read_labels(clip.with_suffix(".labels.jsonl.gz")),
+    )
     assert clip.stat().st_size < 3e6
     assert len(tracks) == sum(1 for _ in open_source(clip))
     found = [iou(label.person_xyxy[None], tracks[label.frame].people.xyxy).max(initial=0) > 0.5 for label in labels]

@@ -10,5 +10,3 @@ def prepare_meshes() -> None:
     for name in meshes():
         furniture.mesh(name)
     bodies()
-
-

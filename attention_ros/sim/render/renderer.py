@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 import importlib
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,9 @@ import numpy as np
 from attention_ros.errors import UserError
 from attention_ros.scene import Array, Frame
 from attention_ros.sim.camera import NEAR_M, SIZE, TO_OPTICAL, Camera
-from attention_ros.sim.catalogue import kinds
 from attention_ros.sim.episode import Episode
 from attention_ros.sim.item import Item
 from attention_ros.sim.render import furniture
-from attention_ros.sim.render.bodies import bodies
 from attention_ros.sim.render.cache import Arrays, library
 from attention_ros.sim.render.figure import Figure
 from attention_ros.sim.render.sensor import Sensor
