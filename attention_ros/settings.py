@@ -55,7 +55,12 @@ class AttentionSettings(SettingsGroup):
     model: str = Field(
         "relational", description="`relational`, a file from `train relational`, `nearest` or `head-ray`."
     )
-    threshold: float = Field(0.69, ge=0, le=1, description="Probability that something is attended, needed to name it.")
+    threshold: float = Field(
+        0.72,
+        ge=0,
+        le=1,
+        description="Probability that something is attended, needed to answer. An object that alone has 0.45 is always given.",
+    )
     classes: str = Field("", description="Comma-separated classes that may be reported; empty for all.")
     ignore_classes: str = Field("", description="Comma-separated classes that are never reported.")
     task: str = Field("", description="The task the person is known to be doing; empty to infer it.")

@@ -72,8 +72,8 @@
     # `relational`, a file from `train relational`, `nearest` or `head-ray`.
     # model: "relational"
 
-    # Probability that something is attended, needed to name it.
-    # threshold: 0.69
+    # Probability that something is attended, needed to answer. An object that alone has 0.45 is always given.
+    # threshold: 0.72
 
     # Comma-separated classes that may be reported; empty for all.
     # classes: ""

@@ -21,7 +21,7 @@ _LENDS_NAME = 0.4
 _KEEPS_ID = 0.25
 _LEAST_FIRST = 0.28
 _LEAST_OTHER = 0.35
-_DECISIVE = 0.5
+_DECISIVE = 0.45
 _MOST_ATTENDED = 3
 
 
@@ -50,7 +50,7 @@ class Answerer:
 
         slack = _RELEASE if len(self._top) else 1
         attending = sum(self._objects.values()) >= 1 - (1 - threshold) / slack
-        best = choice.best(_LEAST_FIRST * slack) if attending else None
+        best = choice.best(slack * (_LEAST_FIRST if attending else _DECISIVE))
         if not choice.standing.any() or (best is not None and (choice.standing[best] > 0.5 or choice.decisive(best))):
             self._agreed_s = time_s
         elif self._steadied and time_s + min(step_s, 0.2) / 2 - self._agreed_s < _CONFIRM_S:

@@ -17,6 +17,7 @@ EVIDENCE = np.dtype(
         ("peak", float),  # best score, fading slowly
         ("hit_rate", float),  # share of looks that found it
         ("purity", float),  # share of the class votes that its label has
+        ("named", bool),  # its label is supported well enough to publish
         ("age_s", float),
         ("unseen_s", float),
         ("touch", float),  # share of the last two seconds with a hand on it
@@ -38,6 +39,12 @@ _SUPPORT_NEEDED = np.array(
 _STAND_IN_TORSOS = 0.2
 
 
+def deserves_name(evidence: Array) -> Array:
+    """Half the support keeps a name once it is earned, since scores drop as soon as a hand closes on the thing."""
+    support = np.maximum(evidence["peak"] / _NAME_PEAK, evidence["lasting"] / _NAME_LASTING) * (1 + evidence["named"])
+    return (support >= evidence["kinds"] @ _SUPPORT_NEEDED) & (evidence["purity"] >= _NAME_PURITY) & ~evidence["held"]
+
+
 @dataclass(frozen=True, eq=False)
 class Candidates:
     """`objects` carry their best guess at a class; `evidence` is (N,) of EVIDENCE."""
@@ -50,12 +57,8 @@ class Candidates:
 
     def published(self) -> Objects:
         """The objects, with `unknown` in place of a weakly supported name."""
-        evidence = self.evidence
-        support = np.maximum(evidence["peak"] / _NAME_PEAK, evidence["lasting"] / _NAME_LASTING)
-        sure = (
-            (support >= evidence["kinds"] @ _SUPPORT_NEEDED) & (evidence["purity"] >= _NAME_PURITY) & ~evidence["held"]
-        )
-        labels = tuple(label if ok else UNKNOWN for label, ok in zip(self.objects.labels, sure.tolist(), strict=True))
+        named = self.evidence["named"].tolist()
+        labels = tuple(label if ok else UNKNOWN for label, ok in zip(self.objects.labels, named, strict=True))
         return Objects(self.objects.ids, labels, self.objects.xyxy, self.objects.scores)
 
     def with_stand_ins(self, moment: Moment) -> "Candidates":

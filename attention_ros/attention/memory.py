@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 
 from attention_ros import geometry
-from attention_ros.attention.candidates import EVIDENCE, Candidates
+from attention_ros.attention.candidates import EVIDENCE, Candidates, deserves_name
 from attention_ros.attention.classes import kind_of
 from attention_ros.attention.moment import Moment
 from attention_ros.scene import HELD, Array, Objects
@@ -17,6 +17,7 @@ _TOUCH_TORSOS = 0.2
 _PORTABLE_TORSOS = 1.3
 _SAME_OBJECT = 0.3
 _DUPLICATE = 0.7
+_SETTLE_SCORE = 0.3
 _FIRST_STEP_S = 0.2
 
 _TRACK = np.dtype(
@@ -77,7 +78,9 @@ class ObjectMemory:
         _place(tracks, rows, seen)
         _add_evidence(tracks, rows, seen, step_s)
         _vote(tracks, rows, seen, step_s)
+        tracks["evidence"]["named"] = deserves_name(tracks["evidence"])
         _hand_over(tracks, moment, step_s)
+        _settle_in_hand(tracks)
         self._tracks, self._looked = _worth_keeping(tracks, moment, step_s), moment
 
     def _places(self, moment: Moment) -> tuple[Array, Array]:
@@ -93,12 +96,14 @@ class ObjectMemory:
 
     def _match(self, detections: Objects, lying: Array, in_hand: Array) -> tuple[Array, Array]:
         tracks = self._tracks
-        overlap = np.maximum(geometry.iou(lying, detections.xyxy), geometry.iou(in_hand, detections.xyxy))
-        labels = np.array(detections.labels, dtype=object)
+        evidence, labels = tracks["evidence"], np.array(detections.labels, dtype=object)
         same_name = tracks["label"][:, None] == labels
-        overlap *= tracks["evidence"]["held"][:, None] == (labels == HELD)
+        # Faint clutter on the spot that a carried object has left must not call it back.
+        could_be_it = same_name | (detections.scores > 0.5 * (evidence["lasting"] * evidence["carried"])[:, None])
+        overlap = np.maximum(geometry.iou(lying, detections.xyxy) * could_be_it, geometry.iou(in_hand, detections.xyxy))
+        overlap *= evidence["held"][:, None] == (labels == HELD)
         # An established object and a strong detection get each other first, before the weak boxes around them.
-        standing = np.sqrt(tracks["evidence"]["lasting"][:, None] * np.clip(detections.scores, 0, 1))
+        standing = np.sqrt(evidence["lasting"][:, None] * np.clip(detections.scores, 0, 1))
         affinity = (overlap >= _SAME_OBJECT) * (overlap + 0.15 * same_name + 0.5 * standing)
         ids = np.array(detections.ids, dtype=object)
         by_id = tracks["foreign"][:, None] | (ids != "")
@@ -207,6 +212,22 @@ def _hand_over(tracks: Array, moment: Moment, step_s: float) -> None:
     vanished = ~found & (~stayed_behind | (evidence["hit_rate"] > 0.7))
     evidence["carried"] = in_hand & ((evidence["follow"] > 0.4) | vanished)
     evidence["touch"] += _rate(step_s, 2.0) * ((touched | (evidence["carried"] > 0)) - evidence["touch"])
+
+
+def _settle_in_hand(tracks: Array) -> None:
+    """A named object that is carried unseen takes the place of a class-free box of its size in the same hand."""
+    evidence = tracks["evidence"]
+    for row in np.flatnonzero(evidence["named"] & (evidence["carried"] > 0) & (evidence["score"] == 0)):
+        ratio = geometry.areas(tracks["xyxy"]) / max(geometry.areas(tracks["xyxy"][row]), 1e-9)
+        fit = (
+            evidence["score"]
+            * evidence["held"]
+            * (tracks["hand"] == tracks["hand"][row])
+            * (ratio > 0.25)
+            * (ratio < 4)
+        )
+        if fit.max() >= _SETTLE_SCORE:
+            tracks["from_hand"][row] = tracks["from_hand"][fit.argmax()]
 
 
 def _worth_keeping(tracks: Array, moment: Moment, step_s: float) -> Array:

@@ -24,7 +24,7 @@ def bounds(pixels: Array, radii_px: Array | float, counted: Array) -> Array:
     """The box (T, 4) around those discs (T, P, 2) that count; zeros where none does."""
     low = np.where(counted[..., None], pixels - radii_px, np.inf).min(axis=1)
     high = np.where(counted[..., None], pixels + radii_px, -np.inf).max(axis=1)
-    return np.where(counted.any(axis=1)[:, None], np.concatenate([low, high], axis=1), 0)
+    return np.where(counted.any(axis=1, keepdims=True), np.concatenate([low, high], axis=1), 0)
 
 
 @dataclass(frozen=True, eq=False)

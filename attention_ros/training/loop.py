@@ -49,6 +49,7 @@ def optimise(
     cumulative = np.cumsum(np.concatenate([source.share * _chances(source) for source in sources]))
     optimiser = torch.optim.AdamW(network.parameters(), plan.learning_rate, weight_decay=plan.weight_decay, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, plan.learning_rate, plan.updates + 20, pct_start=0.1)
+    torch.set_num_threads(1)  # The layers are small: on a busy machine more threads mostly wait for each other.
     network.train()
     for _ in range(plan.updates):
         drawn = np.searchsorted(cumulative, rng.random(plan.batch) * cumulative[-1])

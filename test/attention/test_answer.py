@@ -8,7 +8,7 @@ from attention_ros.attention.answer import Answerer
 from attention_ros.attention.model import Belief
 
 
-def answers(beliefs, *things, rate_hz=30, threshold=0.69):
+def answers(beliefs, *things, rate_hz=30, threshold=0.72):
     candidates = found(*things or (("cup", CUP), ("book", BOOK)))
     candidates = replace(candidates, ids=tuple(map(str, range(len(candidates)))))
     answerer = Answerer("1", steadied=True)

@@ -64,6 +64,21 @@ def test_an_object_hidden_by_the_hand_travels_with_it_and_stays_where_it_is_put_
     assert objects[-1].xyxy[0] == pytest.approx(there)
 
 
+def test_a_carried_object_keeps_its_name_and_is_not_called_back_by_clutter_where_it_lay():
+    looks = [(person(HAND_ON_CUP), found(("cup", CUP, 0.65)))] * 20 + [(person(lifted(1)), found())]
+    looks += [(person(lifted(8)), found(("toaster", CUP, 0.08)))] * 20
+    cup = remembered(stream(looks))[-1][:1]
+    assert (cup.ids, cup.labels) == (("1",), ("cup",))
+    assert cup.xyxy[0] == pytest.approx(shifted(CUP, -64, -96))
+
+
+def test_a_carried_object_settles_on_the_class_free_box_in_its_hand():
+    there = shifted(CUP, -50, -110)
+    looks = [(person(HAND_ON_CUP), found(("cup", CUP)))] * 12 + [(person(lifted(8)), found((HELD, there)))] * 2
+    objects = remembered(stream(looks))[-1]
+    assert objects.xyxy[objects.labels.index("cup")] == pytest.approx(there)
+
+
 def test_an_object_that_the_hand_only_covered_goes_back_when_it_is_seen_again():
     looks = [(person(HAND_ON_CUP), found(("cup", CUP)))] * 12
     looks += [(person(lifted(step)), found()) for step in range(1, 5)] + [(person(lifted(6)), found(("cup", CUP)))]
