@@ -59,7 +59,7 @@ class AttentionSettings(SettingsGroup):
         0.72,
         ge=0,
         le=1,
-        description="Probability that something is attended, needed to answer. An object that alone has 0.45 is always given.",
+        description="Probability that something is attended, needed to answer; one object with 0.45 is enough.",
     )
     classes: str = Field("", description="Comma-separated classes that may be reported; empty for all.")
     ignore_classes: str = Field("", description="Comma-separated classes that are never reported.")

@@ -72,7 +72,7 @@
     # `relational`, a file from `train relational`, `nearest` or `head-ray`.
     # model: "relational"
 
-    # Probability that something is attended, needed to answer. An object that alone has 0.45 is always given.
+    # Probability that something is attended, needed to answer; one object with 0.45 is enough.
     # threshold: 0.72
 
     # Comma-separated classes that may be reported; empty for all.
