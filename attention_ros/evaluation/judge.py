@@ -151,10 +151,9 @@ class Judge:
 
 def _matched_person(label: Label, result: Result) -> int | None:
     """The person who overlaps the labelled one most; where nobody is labelled, whoever has the surest answer."""
-    if label.person_xyxy is None:
-        merit = np.array([1 + each.attended.scores[0] if len(each.attended) else 0 for each in result.attention])
-    else:
-        merit = geometry.iou(label.person_xyxy[None], result.observation.people.xyxy)[0]
+    if label.person_xyxy is not None:
+        return geometry.best_overlap(result.observation.people.xyxy, label.person_xyxy)
+    merit = np.array([1 + each.attended.scores[0] if len(each.attended) else 0 for each in result.attention])
     return int(merit.argmax()) if merit.any() else None
 
 
