@@ -18,10 +18,12 @@ heard = {}
 with plain_node("planner") as (node, spin_once):
     for topic in topics.OBJECTS, topics.OVERLAY:
         subscribe(node, topic.type, topic.name, lambda message, _, topic=topic: heard.update({topic: message}), 1)
-    deadline = time.monotonic() + float(sys.argv[1])
-    while len(heard) < 2 and time.monotonic() < deadline:
-        spin_once(0.1)
     listeners = lambda topic: sorted(each.node_name for each in node.get_subscriptions_info_by_topic(topic.name))
+    # The detector may still be loading, or be undiscovered, when the first answer arrives.
+    discovered = lambda: {"attention_detector", "attention_pose"} <= set(listeners(topics.IMAGE))
+    deadline = time.monotonic() + float(sys.argv[1])
+    while not (len(heard) == 2 and discovered()) and time.monotonic() < deadline:
+        spin_once(0.1)
     print(len(heard), listeners(topics.IMAGE), listeners(topics.COMPRESSED_IMAGE))
 """
 COUNTER = """
