@@ -25,7 +25,7 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
         *map(shared, ("launch", "config", "examples")),
     ],
-    install_requires=(ROOT / "requirements.txt").read_text("utf-8").split(),
+    install_requires=(ROOT / "requirements.txt").read_text("utf-8").splitlines(),
     extras_require={
         # Only where ROS is not installed; on a robot it comes from the system.
         "ros": ["ros-rclpy~=9.1.2", "ros-rmw-fastrtps-cpp", *(f"ros-{kind}-msgs~=5.5.1" for kind in ROS_MESSAGES)],

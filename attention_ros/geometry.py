@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attention_ros.scene import Array
+from attention_ros.scene import KEYPOINTS, Array
 
 SEEN = 0.3
 """A keypoint below this confidence counts as missing."""
@@ -18,6 +18,18 @@ FACE, EARS, SHOULDERS, ELBOWS, WRISTS, HIPS = (
 _HAND_PAST_WRIST = 0.35
 _LIMBS = np.array([(5, 11), (6, 12), (5, 7), (6, 8), (7, 9), (8, 10), (5, 6), (3, 4)])
 _LIMB_TORSOS = np.array([1.0, 1.0, 0.6, 0.6, 0.55, 0.55, 0.72, 0.36])
+_JOINED = (("shoulder", "elbow"), ("elbow", "wrist"), ("shoulder", "hip"), ("hip", "knee"), ("knee", "ankle"))
+_BONES = np.array(
+    [
+        [KEYPOINTS.index(name) for name in bone]
+        for bone in (
+            *((f"{side}_{a}", f"{side}_{b}") for side in ("left", "right") for a, b in (*_JOINED, ("ear", "eye"))),
+            *((f"left_{joint}", f"right_{joint}") for joint in ("shoulder", "hip")),
+            ("left_eye", "nose"),
+            ("right_eye", "nose"),
+        )
+    ]
+)
 
 
 def centres(xyxy: Array) -> Array:
@@ -80,6 +92,12 @@ def hands(keypoints: Array) -> Array:
     palms = wrists.copy()
     palms[..., :2] += _HAND_PAST_WRIST * (wrists[..., :2] - elbows[..., :2]) * has_forearm
     return palms
+
+
+def bones(keypoints: Array) -> Array:
+    """The segments between one person's seen keypoints, (N, 2, 2)."""
+    ends = keypoints[_BONES]
+    return ends[(ends[..., 2] >= SEEN).all(axis=1), :, :2]
 
 
 def best_pairs(affinity: Array, at_least: float) -> tuple[Array, Array]:

@@ -1,26 +1,15 @@
-"""Draws a result on its picture: skeletons, the stronger candidates, and what each person attends to."""
+"""Draws a result on its picture: any heat, skeletons, the stronger candidates, and what each person attends to."""
 
 import cv2
 import numpy as np
 
 from attention_ros import geometry
 from attention_ros.io.tracks import top_name
-from attention_ros.scene import KEYPOINTS, Array, Attention, Objects, Result
+from attention_ros.scene import Array, Attention, Objects, Result
 
-_LIMBS = (("shoulder", "elbow"), ("elbow", "wrist"), ("shoulder", "hip"), ("hip", "knee"), ("knee", "ankle"))
-_BONES = np.array(
-    [
-        [KEYPOINTS.index(name) for name in bone]
-        for bone in (
-            *((f"{side}_{a}", f"{side}_{b}") for side in ("left", "right") for a, b in (*_LIMBS, ("ear", "eye"))),
-            *((f"left_{joint}", f"right_{joint}") for joint in ("shoulder", "hip")),
-            ("left_eye", "nose"),
-            ("right_eye", "nose"),
-        )
-    ]
-)
 _MOST_CANDIDATES, _WEAKEST_CANDIDATE = 12, 0.1
 _LONGEST_NAME = 40
+_HEAT_OPACITY = 0.6
 _PERSON, _CANDIDATE, _ATTENDED, _INK = (255, 200, 60), (220, 220, 220), (0, 200, 255), (0, 0, 0)
 
 _Colour = tuple[int, int, int]
@@ -28,6 +17,9 @@ _Colour = tuple[int, int, int]
 
 def draw(bgr: Array, result: Result) -> Array:
     """Returns a new picture; `bgr` is left as it is."""
+    if (heat := heat_picture(result, (bgr.shape[1], bgr.shape[0]))) is not None:
+        cover = heat * np.float32(_HEAT_OPACITY / 255)
+        bgr = cv2.blendLinear(cv2.applyColorMap(heat, cv2.COLORMAP_TURBO), bgr, cover, 1 - cover)
     canvas = bgr.copy()
     scale = max(max(bgr.shape[:2]) / 640, 0.75)
     for box in stronger(result.candidates).xyxy:
@@ -43,10 +35,10 @@ def draw(bgr: Array, result: Result) -> Array:
     return canvas
 
 
-def bones(keypoints: Array) -> Array:
-    """The segments between one person's seen keypoints, (N, 2, 2)."""
-    ends = keypoints[_BONES]
-    return ends[(ends[..., 2] >= geometry.SEEN).all(axis=1), :, :2]
+def heat_picture(result: Result, size: tuple[int, int]) -> Array | None:
+    """Everyone's heat as one (H, W) uint8 picture, or None where there is none."""
+    maps = [each.heat for each in result.attention if each.heat is not None]
+    return cv2.resize((255 * np.max(maps, axis=0)).round().astype(np.uint8), size) if maps else None
 
 
 def stronger(candidates: Objects) -> Objects:
@@ -56,7 +48,7 @@ def stronger(candidates: Objects) -> Objects:
 
 
 def _skeleton(canvas: Array, keypoints: Array, scale: float) -> None:
-    for start, end in bones(keypoints):
+    for start, end in geometry.bones(keypoints):
         cv2.line(canvas, _pixel(start), _pixel(end), _PERSON, round(2 * scale), cv2.LINE_AA)
     for point in keypoints[keypoints[:, 2] >= geometry.SEEN]:
         cv2.circle(canvas, _pixel(point), round(3 * scale), _PERSON, cv2.FILLED, cv2.LINE_AA)

@@ -7,6 +7,7 @@ import onnxruntime
 from pydantic import BaseModel, ValidationError
 
 from attention_ros.errors import UserError, describe
+from attention_ros.hashing import sha256
 
 CARD_KEY = "attention_ros"
 _Card = TypeVar("_Card", bound=BaseModel)
@@ -26,12 +27,25 @@ def open_session(path: Path, threads: int = 1, cuda: bool = False) -> onnxruntim
         raise UserError(f"{path} is not a usable ONNX model ({type(error).__name__}); get it again") from None
 
 
-def read_card(session: onnxruntime.InferenceSession, kind: type[_Card], path: Path) -> _Card:
-    """What one of our own weights files says about itself. Only training writes it."""
-    try:
-        return kind.model_validate_json(session.get_modelmeta().custom_metadata_map.get(CARD_KEY, "{}"))
-    except ValidationError as error:
-        raise UserError(
-            f"{path} does not hold the weights that are needed here ({describe(error)}); "
-            "give a file from the matching `attention-ros train`"
-        ) from None
+class WeightsFile:
+    """One of our own trained networks. Its metadata holds a card, which only training writes."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.session = path, open_session(path)
+
+    def card(self, kind: type[_Card]) -> _Card:
+        try:
+            return kind.model_validate_json(self.session.get_modelmeta().custom_metadata_map.get(CARD_KEY, "{}"))
+        except ValidationError as error:
+            raise UserError(
+                f"{self.path} does not hold the weights that are needed here ({describe(error)}); "
+                "give a file from the matching `attention-ros train`"
+            ) from None
+
+    def identity(self) -> str:
+        """Such as `relational@1a2b3c4d`."""
+        return f"{self.card(_AnyCard).model}@{sha256(self.path)[:8]}"
+
+
+class _AnyCard(BaseModel):
+    model: str

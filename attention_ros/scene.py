@@ -203,6 +203,7 @@ class Attention:
 
     `phase`, `task` and `subtask` map names to probabilities, and are empty where the model has no opinion.
     Where depth places the person, there is a `gaze`, and `boxes_3d` has a box or None for each attended object.
+    `heat` is the `heatmap` model's square map, from 0 to 1, which covers the whole picture.
     """
 
     person_id: str
@@ -212,6 +213,7 @@ class Attention:
     subtask: Mapping[str, float] = field(default_factory=dict)
     gaze: Gaze | None = None
     boxes_3d: tuple[Box3D | None, ...] = ()
+    heat: Array | None = None
 
 
 @dataclass(frozen=True, eq=False)

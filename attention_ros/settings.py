@@ -44,7 +44,9 @@ class PoseSettings(RuntimeSettings):
 
 class DetectorSettings(RuntimeSettings):
     detector_weights: str = Field("yolo11n", description="An Ultralytics detector: a name, or a .pt or .onnx file.")
-    detector_rate_hz: float = Field(5.0, ge=1.5, le=60, description="Looks a second while someone is in view.")
+    detector_rate_hz: float = Field(
+        5.0, ge=1.5, le=60, description="Looks a second while hands move; half as many at rest."
+    )
     detector_threshold: float = Field(0.01, gt=0, lt=1, description="The weakest detection kept as a candidate.")
     held_objects: bool = Field(True, description="Also find whatever the hands are on, whether or not it has a class.")
     held_weights: str = Field("", description="A file from `train held`, in place of the shipped one.")
@@ -53,7 +55,7 @@ class DetectorSettings(RuntimeSettings):
 
 class AttentionSettings(SettingsGroup):
     model: str = Field(
-        "relational", description="`relational`, a file from `train relational`, `nearest` or `head-ray`."
+        "relational", description="`relational`, `heatmap`, `nearest`, `head-ray`, or a file from `train`."
     )
     threshold: float = Field(
         0.72,

@@ -18,6 +18,7 @@ from attention_ros.attention.memory import ObjectMemory
 from attention_ros.scene import HELD
 from attention_ros.settings import Settings
 from attention_ros.training import relational, sources
+from attention_ros.training.loop import Run
 from attention_ros.training.relational_network import Member
 
 fold_look, build_member = ObjectMemory.fold, Member.__init__
@@ -62,7 +63,7 @@ def ablate(recipe, part, kinds):
     for fold in FOLDS:
         mixture = [recipe.source(kind, examples[kind], RELATIONAL_SHARES[kind], fold) for kind in recordings]
         network = relational.train(
-            mixture, recipe.simulator_weights(), replace(relational.FINE_TUNING, members=1), 0, nothing
+            mixture, recipe.simulator_weights(), replace(relational.FINE_TUNING, members=1), Run()
         )
         relational.save(network, recipe.work / f"without-{part}-{fold}.onnx")
     for kind in kinds:

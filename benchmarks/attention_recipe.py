@@ -1,7 +1,8 @@
 """Makes the shipped 2D weights and their cross-validated figures: `python benchmarks/attention_recipe.py DATA WORK`.
 
-DATA holds `clips/` (videos, labels and SOURCES.tsv) and `cad120/`. Everything is written under WORK, and a step whose
-file is there is skipped, so it can be stopped and started. It ends with `held.onnx` and `relational.onnx`.
+DATA holds `clips/` (videos, labels and SOURCES.tsv), `cad120/`, and the photographs `coco/` and `stanford40/`.
+Everything is written under WORK, and a step whose file is there is skipped, so it can be stopped and started.
+It ends with `held.onnx` and `relational.onnx`.
 
 The clips are split by person into five folds, and each fold also leaves out one CAD-120 subject. The relational
 network learns from held boxes made by a head that never saw that person, or it would trust them too much.
@@ -16,6 +17,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import attention_photos
 import joblib
 
 from attention_ros.attention.stage import AttentionStage
@@ -30,7 +32,7 @@ from attention_ros.io.whole_file import whole_file
 from attention_ros.pipeline import perceive
 from attention_ros.settings import Settings
 from attention_ros.training import held, relational, sources
-from attention_ros.training.loop import Source
+from attention_ros.training.loop import Run, Source
 
 FOLDS = range(5)
 RENDERED = (
@@ -38,11 +40,16 @@ RENDERED = (
     "--episodes 5 --seed 22 --task open_fridge",
     "--episodes 3 --seed 23 --task fetch_drink",
 )
+WALK_PASTS = "--episodes 10 --seed 32 --task pass_fridge"
 SIMULATED = {
-    "sim": ["--episodes 1200 --seed 1"],
-    **{f"rendered-{split}": [f"--render --split {split} {each}" for each in RENDERED] for split in ("train", "test")},
+    "sim": ["--episodes 800 --seed 1", "--episodes 150 --seed 2 --task pass_fridge"],
+    "rendered-train": [f"--render {each}" for each in (*RENDERED, WALK_PASTS)],
+    "rendered-test": [f"--render --split test {each}" for each in RENDERED],
+    "rendered-stills": ["--render --episodes 200 --seed 31 --fps 2"],
+    "rendered-validation": ["--render --episodes 10 --seed 34 --fps 2"],
 }
-HELD_SHARES = {"clips": 3, "rendered-train": 1}
+PHOTOS = ("coco", "stanford40")
+HELD_SHARES = {"clips": 3, "rendered-train": 2, "coco": 2, "stanford40": 3}
 RELATIONAL_SHARES = {"sim": 5, "clips": 0.8, "cad120": 4, "rendered-train": 0.7}
 # CAD-120's idle labels are mostly short pauses between two reaches, which say little about being at rest.
 IDLE_WEIGHTS = {"cad120": 0.3}
@@ -92,14 +99,24 @@ class Recipe:
             lines += [line for line in more if json.loads(line)["recording"] == name]
             (folder / f"{name}.labels.jsonl").write_text("\n".join(lines), "utf-8")
 
-    def _examples(self, kind, model, variant=""):
-        recordings = self.recordings(kind) if model == "held" else self.perceived(kind, variant)
-        path = self.work / f"{kind}{variant}-for-{model}.joblib"
+    def kept(self, name, make):
+        path = self.work / f"{name}.joblib"
         if not path.exists():
-            found = sources.read_all(getattr(sources, f"for_{model}"), recordings, Settings(), 0, nothing)
             with whole_file(path) as partial:
-                joblib.dump(found, partial)
-        return dict(zip((recording.name for recording in recordings), joblib.load(path), strict=True))
+                joblib.dump(make(), partial)
+        return joblib.load(path)
+
+    def _examples(self, kind, model, variant=""):
+        if kind in PHOTOS:
+            photos = self.kept(f"{kind}-taught", lambda: list(attention_photos.taught(self.data / kind)))
+            found = self.kept(f"{kind}-for-held", lambda: list(attention_photos.examples_of(photos)))
+            return {f"{kind}-{number}": examples for number, examples in enumerate(found)}
+        recordings = self.recordings(kind) if model == "held" else self.perceived(kind, variant)
+        reader = getattr(sources, f"for_{model}")
+        found = self.kept(
+            f"{kind}{variant}-for-{model}", lambda: sources.read_all(reader, recordings, Settings(), 0, nothing)
+        )
+        return dict(zip((recording.name for recording in recordings), found, strict=True))
 
     def mixture(self, shares, model, fold):
         return [self.source(kind, self.examples(kind, model), share, fold) for kind, share in shares.items()]
@@ -111,7 +128,7 @@ class Recipe:
     def held_weights(self, fold=None):
         path = self.work / ("held.onnx" if fold is None else f"held-{fold}.onnx")
         if not path.exists():
-            held.save(held.train(self.mixture(HELD_SHARES, "held", fold), None, held.FROM_SCRATCH, 0, nothing), path)
+            held.save(held.train(self.mixture(HELD_SHARES, "held", fold), None, held.FROM_SCRATCH, Run()), path)
         return path
 
     def perceived(self, kind, variant="", frames=open_source, **settings):
@@ -135,14 +152,14 @@ class Recipe:
         path = self.work / "relational-sim.onnx"
         if not path.exists():
             mixture = self.mixture({"sim": 1}, "relational", None)
-            relational.save(relational.train(mixture, None, relational.FROM_SCRATCH, 0, nothing), path)
+            relational.save(relational.train(mixture, None, relational.FROM_SCRATCH, Run()), path)
         return path
 
     def relational_weights(self, fold=None):
         path = self.work / ("relational.onnx" if fold is None else f"relational-{fold}.onnx")
         if not path.exists():
             mixture = self.mixture(RELATIONAL_SHARES, "relational", fold)
-            relational.save(relational.train(mixture, self.simulator_weights(), MIXED, 0, nothing), path)
+            relational.save(relational.train(mixture, self.simulator_weights(), MIXED, Run()), path)
         return path
 
     def fold_of(self, name):

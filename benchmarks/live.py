@@ -21,7 +21,7 @@ from attention_ros.messages import topics
 from attention_ros.messages.read import detections_from, stamp_of
 
 FPS = 30
-EMPTY_S = 10
+EMPTY_S, SETTLE_S = 12, 2
 
 
 def write_video(path, frames):
@@ -40,6 +40,7 @@ def play(video, cpu_seconds):
         answers = graph.record(topics.OBJECTS, lambda message, _: (stamp_of(message), detections_from(message)))
         people = graph.record(topics.PEOPLE, lambda message, _: len(message.detections))
         graph.until(lambda: answers)
+        graph.spin(SETTLE_S)
         cpu_s = graph.cpu_s()
         graph.spin(cpu_seconds)
         cost = {
@@ -64,7 +65,7 @@ def same_top(live, result):
 
 
 def busy(video, offline):
-    answers, cost, numbers, _ = play(video, 0.7 * len(offline) / FPS)
+    answers, cost, numbers, _ = play(video, 0.8 * len(offline) / FPS - SETTLE_S)
     latency_ms = np.array([latency_s * 1000 for _, latency_s, _ in answers])
     stamps_s = {number: stamp / 1e9 for stamp, number in numbers.items()}
     first, _, last = np.array_split(latency_ms, 3)
@@ -78,8 +79,8 @@ def busy(video, offline):
 
 
 def idle(video):
-    _, cost, numbers, people = play(video, EMPTY_S - 3)
-    entered_s = min(stamp for stamp, number in numbers.items() if number >= EMPTY_S * FPS) / 1e9
+    _, cost, numbers, people = play(video, EMPTY_S - SETTLE_S - 2)
+    entered_s = min(stamp / 1e9 - number / FPS for stamp, number in numbers.items()) + EMPTY_S
     noticed_s = min(at_s for at_s, count in people if count and at_s > entered_s)
     return {"cpu_percent_of_a_core": cost["cpu_percent_of_a_core"], "person_noticed_after_s": noticed_s - entered_s}
 

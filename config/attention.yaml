@@ -24,6 +24,9 @@
     # Play a recording again and again.
     # loop: false
 
+    # Pass on five frames a second while nobody is in view and nothing changes.
+    # doze: true
+
     # A tracks file of the source, replayed in place of the pose and detector nodes.
     # tracks: ""
 
@@ -54,7 +57,7 @@
     # An Ultralytics detector: a name, or a .pt or .onnx file.
     # detector_weights: "yolo11n"
 
-    # Looks a second while someone is in view.
+    # Looks a second while hands move; half as many at rest.
     # detector_rate_hz: 5.0
 
     # The weakest detection kept as a candidate.
@@ -69,7 +72,7 @@
     # Also look closely around each person's hands.
     # hand_crops: true
 
-    # `relational`, a file from `train relational`, `nearest` or `head-ray`.
+    # `relational`, `heatmap`, `nearest`, `head-ray`, or a file from `train`.
     # model: "relational"
 
     # Probability that something is attended, needed to answer; one object with 0.45 is enough.

@@ -15,8 +15,8 @@ _TASK_SMOOTHING_S = 2.0
 _LOYALTY = 0.4
 _RELEASE = 0.85
 _CONFIRM_S = 0.24
-_SAME_THING = (0.2, 0.45)
-_VOTES = 0.45
+_SAME_THING = (0.2, 0.6)
+_VOTES = 0.28
 _LENDS_NAME = 0.4
 _KEEPS_ID = 0.25
 _LEAST_FIRST = 0.28
@@ -65,6 +65,7 @@ class Answerer:
             _blend(last.phase, belief.phase, rate),
             _blend(last.task, belief.task, task_rate),
             _blend(last.subtask, belief.subtask, rate),
+            heat=belief.heat,
         )
         return self._latest
 

@@ -13,6 +13,7 @@ _WEAKEST = 0.05
 class _Rule:
     tasks: tuple[str, ...] = ()
     steadied = False
+    needs_pictures = False
 
     def believe(self, window: Window, known_task: str) -> Belief:
         evidence = window.candidates.evidence

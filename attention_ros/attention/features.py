@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from attention_ros import geometry
+from attention_ros.attention import gait
 from attention_ros.attention.classes import number_of
 from attention_ros.attention.window import Window
 from attention_ros.scene import Array
@@ -37,16 +38,17 @@ def describe(window: Window) -> Features:
     body, evidence = _body(window), window.candidates.evidence
     xyxy = window.candidates_xyxy / window.torso_px
     on_held, holding = _held(evidence, body, xyxy[-1])
+    heading, walking = gait.describe(window.keypoints / (window.torso_px, window.torso_px, 1), body.xyxy, xyxy[-1])
     columns = [
         *_over_time(_relations(body, xyxy)),
         *_shape(body, xyxy[-1]),
         *_evidence(evidence, body, xyxy[-1]),
         *on_held,
+        *_soft(heading),
     ]
     classes = np.array([number_of(label) for label in window.candidates.objects.labels], dtype=np.int64)
-    return Features(
-        np.array(columns, dtype=np.float32).T, classes, np.append(_posture(body), holding).astype(np.float32)
-    )
+    person = np.concatenate([_posture(body), holding, _soft(walking)])
+    return Features(np.array(columns, dtype=np.float32).T, classes, person.astype(np.float32))
 
 
 def _body(window: Window) -> _Body:

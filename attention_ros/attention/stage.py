@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from attention_ros import geometry
 from attention_ros.attention.answer import Answerer
-from attention_ros.attention.baselines import HeadRay, Nearest
+from attention_ros.attention.catalogue import load_model
 from attention_ros.attention.classes import plain
 from attention_ros.attention.context import Context
-from attention_ros.attention.model import Belief, Model
-from attention_ros.attention.relational import SHIPPED, Relational
 from attention_ros.errors import UserError
 from attention_ros.scene import Array, Attention, Depth, Frame, Objects, Observation, People, Result
 from attention_ros.settings import AttentionSettings
@@ -26,20 +23,6 @@ if TYPE_CHECKING:
 
 MOST_PEOPLE = 32
 _FORGET_PERSON_S = 1.0
-_LEAST_IDLE = 0.1
-_DOUBT = 0.95
-
-
-def load_model(name: str) -> Model:
-    for baseline in (Nearest, HeadRay):
-        if name == baseline.name:
-            return baseline()
-    path = SHIPPED if name == "relational" else Path(name).expanduser()
-    if not path.is_file():
-        raise UserError(
-            f"there is no model '{name}'; choose relational, nearest, head-ray or a file of trained weights"
-        )
-    return Relational(path)
 
 
 class AttentionStage:
@@ -63,6 +46,10 @@ class AttentionStage:
         return self._model.name
 
     @property
+    def needs_pictures(self) -> bool:
+        return self._model.needs_pictures
+
+    @property
     def settings(self) -> AttentionSettings:
         """May be replaced while running; only `model` is fixed."""
         return self._settings
@@ -81,14 +68,19 @@ class AttentionStage:
         self._context.remember(detections, stamp_ns)
 
     def step(self, observation: Observation, frame: Frame | Depth | None = None) -> Result:
-        """Of the frame, only its depth is used."""
+        """Of the frame, most models use only the depth."""
+        bgr = frame.bgr if isinstance(frame, Frame) else None
+        if bgr is None and self.needs_pictures:
+            raise UserError(
+                f"the model {self._settings.model} needs pictures, and tracks have none; give a video or bag"
+            )
         people = observation.people
         by_size = np.argsort(-geometry.areas(people.xyxy), kind="stable")
         followed = people[by_size[:MOST_PEOPLE]]
         limited = replace(observation, people=followed)
         candidates = self._context.step(limited, self._settings.max_detection_age_s).published()
         space, problem = self._survey(limited, frame)
-        answers = {person_id: self._answer(person_id, candidates, space) for person_id in followed.ids}
+        answers = {person_id: self._answer(person_id, candidates, bgr, space) for person_id in followed.ids}
         attention = tuple(answers.get(person_id) or Attention(person_id, Objects.empty()) for person_id in people.ids)
         for each in attention:  # An answer may outlive the box that gave it its id.
             candidates += each.attended[
@@ -114,8 +106,8 @@ class AttentionStage:
         self._gaze = self._gaze or self._load_gaze(self._settings.gaze_weights)
         return self._gaze.survey(observation, frame.depth_m, frame.intrinsics)
 
-    def _answer(self, person_id: str, candidates: Objects, space: Space | None) -> Attention:
-        window = self._context.window(person_id)
+    def _answer(self, person_id: str, candidates: Objects, bgr: Array | None, space: Space | None) -> Attention:
+        window = self._context.window(person_id)._replace(bgr=bgr)
         self._answerers = {
             other_id: answerer
             for other_id, answerer in self._answerers.items()
@@ -125,9 +117,7 @@ class AttentionStage:
             self._answerers[person_id] = Answerer(person_id, self._model.steadied)
         belief = self._model.believe(window, self._settings.task)
         if space and self._gaze:
-            belief = doubted(
-                belief, self._gaze.only_seems_held(candidates.xyxy, belief.probabilities, person_id, space)
-            )
+            belief = self._gaze.doubted(belief, candidates.xyxy, person_id, space)
         answer = self._answerers[person_id].step(belief, candidates, self._settings.threshold, window.time_s)
         answer = replace(answer, attended=answer.attended[self._allowed(answer.attended)])
         return self._gaze.place(answer, space) if space and self._gaze else answer
@@ -148,11 +138,3 @@ class AttentionStage:
         if self._primary_id not in largest_first.ids:
             self._primary_id = next(iter(largest_first.ids), None)
         return self._primary_id
-
-
-def doubted(belief: Belief, only_seems_held: Array) -> Belief:
-    """Bayes' rule, with depth as evidence against holding a thing. It says nothing against going for it."""
-    using = belief.phase.get("use", 0) / max(sum(belief.phase.values()), 1e-9) if belief.phase else 1
-    kept = belief.probabilities * (1 - _DOUBT * only_seems_held * using)
-    lost = belief.probabilities.sum() - kept.sum()
-    return replace(belief, probabilities=kept / max(1 - lost, kept.sum() + min(lost, _LEAST_IDLE)))

@@ -1,9 +1,10 @@
 """The recent past, and the seven frames of it that a model sees for one person."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,6 +16,7 @@ FRAMES = 7
 STEP_S = 0.1
 _KEPT_S = 2.0
 _MOST_FRAMES = 256
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,29 @@ class Window(NamedTuple):
     torso_px: float
     candidates: Candidates
     candidates_xyxy: Array  # (FRAMES, N, 4)
+    bgr: Array | None = None  # the newest picture
+
+
+def sampled(times_s: Sequence[float]) -> Array:
+    """Of rising times, the rows of a window, newest first. It spans 0.6 s whatever the camera's rate."""
+    return np.abs(times_s[-1] - np.array(times_s) - STEP_S * np.arange(FRAMES)[:, None]).argmin(axis=1)
+
+
+class Recent(Generic[_Item]):
+    """Something for each person and frame, kept for as long as a window can reach it."""
+
+    def __init__(self) -> None:
+        self._kept: deque[tuple[float, str, _Item]] = deque()
+
+    def window(self, person_id: str, time_s: float, item: _Item) -> list[_Item]:
+        """Adds the newest item, and gives this person's FRAMES, oldest first."""
+        if self._kept and time_s < self._kept[-1][0]:
+            self._kept.clear()
+        self._kept.append((time_s, person_id, item))
+        while time_s - self._kept[0][0] > FRAMES * STEP_S or len(self._kept) > 4 * _MOST_FRAMES:
+            self._kept.popleft()
+        own = [entry for entry in self._kept if entry[1] == person_id]
+        return [own[row][2] for row in sampled([entry[0] for entry in own])[::-1]]
 
 
 class History:
@@ -55,11 +80,9 @@ class History:
         return [snapshot.moment for snapshot in self._snapshots]
 
     def window(self, person_id: str) -> Window:
-        """Samples by time, so the window spans 0.6 s whatever the camera's rate."""
         present = [snapshot for snapshot in self._snapshots if person_id in snapshot.moment.people.ids]
         now = present[-1]
-        ages_s = now.moment.time_s - np.array([snapshot.moment.time_s for snapshot in present])
-        chosen = np.abs(ages_s - STEP_S * np.arange(FRAMES)[:, None]).argmin(axis=1)
+        chosen = sampled([snapshot.moment.time_s for snapshot in present])
 
         ids, xyxy = now.candidates.objects.ids, now.candidates.objects.xyxy
         person_xyxy, keypoints, torsos_px, candidates_xyxy = [], [], [], []

@@ -18,7 +18,8 @@ def command(
     check: Annotated[bool, typer.Option("--check", help="Export and load every network.")] = False,
 ) -> None:
     """List the weights, download them for use offline, or check that they load."""
-    from attention_ros.attention.stage import load_model
+    from attention_ros.attention.catalogue import load_model
+    from attention_ros.hashing import sha256
     from attention_ros.perception import weights
     from attention_ros.perception.detector import DetectorStage
     from attention_ros.perception.pose import PoseStage
@@ -31,11 +32,11 @@ def command(
             except UserError as error:
                 failures.append(error)
         path = weights.find(name, settings)
-        print(f"{name:16} " + (f"{weights.sha256(path)[:12]}  {path}" if path else "missing"))
+        print(f"{name:16} " + (f"{sha256(path)[:12]}  {path}" if path else "missing"))
         if check and not path:
             failures.append(UserError(f"weights {name} are missing; get them with `attention-ros models --download`"))
     if settings.held_objects:
-        print(f"{'held':16} {weights.sha256(weights.held_head(settings))[:12]}  {weights.held_head(settings)}")
+        print(f"{'held':16} {sha256(weights.held_head(settings))[:12]}  {weights.held_head(settings)}")
     print(f"{'attention':16} {load_model(settings.model).name}")
     if failures:
         raise failures[0]

@@ -16,7 +16,7 @@ class _AboveTheBar(logging.Handler):
 
 
 @contextmanager
-def progress(unit: str, total: int | None) -> Iterator[Callable[[], None]]:
+def progress(unit: str, total: int | None, done: int = 0) -> Iterator[Callable[[], None]]:
     """Gives a function that counts one more. Meanwhile SIGTERM unwinds like Ctrl-C, so unfinished files are removed."""
     console, handler = Console(stderr=True), _AboveTheBar(logging.WARNING)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -24,7 +24,7 @@ def progress(unit: str, total: int | None) -> Iterator[Callable[[], None]]:
     logging.getLogger("attention_ros").addHandler(handler)
     try:
         with Progress(*columns, console=console, refresh_per_second=2, disable=not console.is_terminal) as bar:
-            task = bar.add_task(unit, total=total)
+            task = bar.add_task(unit, total=total, completed=done)
             yield lambda: bar.advance(task)
     finally:
         logging.getLogger("attention_ros").removeHandler(handler)

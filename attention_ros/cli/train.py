@@ -1,7 +1,5 @@
 """`attention-ros train`."""
 
-import importlib
-from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -9,68 +7,69 @@ from typing import Annotated
 import typer
 
 from attention_ros import models
+from attention_ros.attention.design import Design
 from attention_ros.cli.options import with_settings
-from attention_ros.cli.progress import progress
 from attention_ros.errors import UserError
 from attention_ros.settings import AttentionSettings, Settings
 
 
 class Trainable(str, Enum):
     relational = "relational"
+    heatmap = "heatmap"
+    bincls = "bincls"
     held = "held"
     gaze = "gaze"
 
 
-@with_settings(Settings, omit=[*AttentionSettings.model_fields, "whole_sequence"])
+class _Options(Design, Settings):
+    pass
+
+
+@with_settings(_Options, omit=[*AttentionSettings.model_fields, "whole_sequence"])
 def command(
     model: Annotated[Trainable, typer.Argument(help="What to train.")],
     data: Annotated[list[Path], typer.Argument(help="Labelled recordings or folders. Each gets an equal share.")],
     out: Annotated[Path, typer.Option(help="The weights file to write.")],
-    settings: Settings,
+    settings: _Options,
     start: Annotated[Path | None, typer.Option(help="Weights to go on from.", show_default="the shipped ones")] = None,
-    from_scratch: Annotated[bool, typer.Option("--from-scratch", help="Start from no weights at all.")] = False,
+    from_scratch: Annotated[bool, typer.Option("--from-scratch", help="Do not go on from trained weights.")] = False,
+    validation: Annotated[list[Path] | None, typer.Option(help="Recordings whose loss is shown ten times.")] = None,
     updates: Annotated[int | None, typer.Option(min=1, help="Steps for each member of the ensemble.")] = None,
+    batch: Annotated[int | None, typer.Option(min=2, max=4096, help="Examples in each update.")] = None,
+    learning_rate: Annotated[float | None, typer.Option(min=1e-7, max=0.1, help="The schedule's peak.")] = None,
+    bfloat16: Annotated[bool, typer.Option("--bfloat16", help="Faster where the CPU or GPU has it.")] = False,
     seed: Annotated[int, typer.Option(min=0, help="The same seed and data give the same weights.")] = 0,
 ) -> None:
-    """Train a model, or fine-tune the shipped one on your own recordings."""
+    """Train a model, or fine-tune the shipped one on your own recordings. After a kill, the same command goes on."""
     from attention_ros.evaluation.recordings import find_recordings
-    from attention_ros.io.whole_file import refuse_overwriting, whole_file
+    from attention_ros.io.whole_file import refuse_overwriting
 
+    given = settings.model_dump(exclude_unset=True)
+    switches = Design(**{name: given.pop(name) for name in Design.model_fields if name in given})
+    design = switches if model in (Trainable.heatmap, Trainable.bincls) else None
+    if switches.model_fields_set and not design:
+        raise UserError(f"{min(switches.model_fields_set)} is a switch of heatmap, not of {model.value}; leave it out")
     if start and from_scratch:
         raise UserError("--start and --from-scratch contradict each other; give one")
-    groups = [find_recordings([path]) for path in data]
+    groups, held_out = [find_recordings([path]) for path in data], find_recordings(validation or [])
     recordings = [recording for group in groups for recording in group]
-    trainer = importlib.import_module(f"attention_ros.training.{model.value}")
-    if model is Trainable.gaze and (start or updates):
-        raise UserError("gaze is always fitted afresh, until it converges; leave out --start and --updates")
-    start = None if from_scratch or model is Trainable.gaze else start or models.FOLDER / f"{model.value}.onnx"
-    refuse_overwriting([out], [*filter(None, [start]), *(file for each in recordings for file in each.files())])
+    if both := {each.labels.resolve() for each in recordings} & {each.labels.resolve() for each in held_out}:
+        raise UserError(f"{min(both)} is in both the training data and --validation; keep them apart")
+    inputs = [file for each in (*recordings, *held_out) for file in each.files()]
+
     if model is Trainable.gaze:
-        trainer.train(recordings, settings, out, seed)
-        return
+        from attention_ros.training import gaze
 
-    from attention_ros.runtime import open_session, read_card
-    from attention_ros.training import sources
-    from attention_ros.training.loop import Source
+        if any([start, validation, updates, batch, learning_rate, bfloat16]):
+            raise UserError("gaze is always fitted afresh, until it converges; of the options it takes only --seed")
+        refuse_overwriting([out], inputs)
+        return gaze.train(recordings, Settings(**given), out, seed)
 
-    if start:
-        read_card(open_session(start), trainer.Card, start)
-    plan = trainer.FINE_TUNING if start else trainer.FROM_SCRATCH
-    plan = replace(plan, updates=updates or plan.updates)
-    reader = sources.for_held if model is Trainable.held else sources.for_relational
-    losses: list[float] = []
-    with whole_file(out) as partial:
-        with progress("recordings", len(recordings)) as advance:
-            examples = [Source(sources.read_all(reader, group, settings, seed, advance)) for group in groups]
-        with progress("updates", plan.members * plan.updates) as advance:
+    if not (start or from_scratch or model is Trainable.bincls):
+        start = models.FOLDER / f"{model.value}.onnx"
+    refuse_overwriting([out], [*filter(None, [start]), *inputs])
+    from attention_ros.training.command import Training
 
-            def report(loss: float) -> None:
-                losses.append(loss)
-                advance()
-
-            trainer.save(trainer.train(examples, start, plan, seed, report), partial)
-    first, last = losses[: plan.updates][:20], losses[-plan.updates :][-20:]
-    print(
-        f"Wrote {out}. The training loss went from {sum(first) / len(first):.2f} to {sum(last) / len(last):.2f}; "
-        "score it with `attention-ros eval` on recordings that it has not seen."
-    )
+    Training(
+        model.value, groups, held_out, Settings(**given), design, start, updates, batch, learning_rate, seed, bfloat16
+    ).write(out)

@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 
 from attention_ros import io
 from attention_ros.evaluation.recordings import Recording
+from attention_ros.hashing import sha256
 from attention_ros.io.bags import bag_files
 from attention_ros.io.sources import files_of, open_source
 from attention_ros.io.tracks import TracksWriter, read_tracks
@@ -51,11 +52,11 @@ def cache_key(pictures: Path, settings: Settings, topic: str | None = None) -> s
 
     fields = (PoseSettings.model_fields.keys() | DetectorSettings.model_fields.keys()) - _NO_EFFECT
     ingredients = {
-        "content": [_sha256(file) for file in files_of(pictures)],
+        "content": [sha256(file) for file in files_of(pictures)],
         "topic": topic,
         "settings": settings.model_dump(include=fields),
         "perception": [fingerprint(settings), inspect.getsource(perceive)],
-        "decoding": [_sha256(file) for file in _decoding_code(pictures)],
+        "decoding": [sha256(file) for file in _decoding_code(pictures)],
         "libraries": [library.__version__ for library in (av, cv2, np, onnxruntime, PIL)],
         "providers": onnxruntime.get_available_providers(),
     }
@@ -68,11 +69,3 @@ def _decoding_code(pictures: Path) -> list[Path]:
     else:
         patterns = ["image_folder.py", "encodings.py"] if pictures.is_dir() else ["video.py"]
     return [file for pattern in patterns for file in sorted(Path(io.__file__).parent.glob(pattern))]
-
-
-def _sha256(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while block := file.read(2**20):
-            digest.update(block)
-    return digest.hexdigest()

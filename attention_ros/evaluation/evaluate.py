@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +20,8 @@ from attention_ros.io.bag_source import BagSource
 from attention_ros.io.bags import bag_files
 from attention_ros.io.bags.reader import Bag
 from attention_ros.io.labels import read_labels
-from attention_ros.scene import Frame, Label, Observation, Result
+from attention_ros.io.sources import open_source
+from attention_ros.scene import Frame, Label, Result
 from attention_ros.settings import Settings
 
 PUBLISHED = "published"
@@ -94,20 +95,28 @@ def _stages(models: list[str], settings: Settings) -> dict[str, AttentionStage]:
     }
 
 
-def _with_depth(
-    seen: Iterator[Observation], recording: Recording, settings: Settings, topic: str | None
-) -> Iterator[tuple[Observation, Frame | None]]:
-    """Perception is cached but depth is not, so a bag that has it is read again."""
-    bag = _bag_of(recording) if settings.use_depth else None
-    source = BagSource(bag, topic) if bag else None
-    return zip(seen, source if source and source.depth_topic else itertools.repeat(None), strict=False)
+def _frames(
+    recording: Recording, stages: Iterable[AttentionStage], settings: Settings, topic: str | None
+) -> Iterable[Frame | None]:
+    """Perception is cached but pictures and depth are not, so they are read again where they are needed."""
+    if bag := _bag_of(recording):
+        source = BagSource(bag, topic, depth=settings.use_depth)
+        if settings.use_depth and source.depth_topic:
+            return source
+    if recording.pictures and any(stage.needs_pictures for stage in stages):
+        return source if bag else open_source(recording.pictures)
+    return itertools.repeat(None)
 
 
 def _check_before_long_work(recordings: Sequence[Recording], models: list[str], settings: Settings) -> None:
-    _stages(models, settings)
+    viewers = [name for name, stage in _stages(models, settings).items() if stage.needs_pictures]
     for recording in recordings:
         if recording.pictures:
             _labels(recording)
+        elif viewers:
+            raise UserError(
+                f"the model {viewers[0]} needs pictures, and {recording.name} has only tracks; leave it out"
+            )
 
 
 def _labels(recording: Recording) -> list[Label]:
@@ -132,9 +141,8 @@ def _score(
             judges[PUBLISHED].step(result)
     if stages:
         waiting: dict[str, list[Result]] = {name: [] for name in stages}
-        for observation, frame in _with_depth(
-            observations(recording, settings, topic, cache), recording, settings, topic
-        ):
+        frames = _frames(recording, stages.values(), settings, topic)
+        for observation, frame in zip(observations(recording, settings, topic, cache), frames, strict=False):
             for name, stage in stages.items():
                 take = waiting[name].append if settings.whole_sequence else judges[name].step
                 take(stage.step(observation, frame))

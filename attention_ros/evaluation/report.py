@@ -5,7 +5,7 @@ from typing import Any
 import jinja2
 import joblib
 
-from attention_ros import geometry, overlay
+from attention_ros import geometry
 from attention_ros.evaluation import timeline
 from attention_ros.evaluation.evaluate import Evaluation
 from attention_ros.evaluation.judge import Outcome
@@ -34,7 +34,7 @@ def render_report(evaluation: Evaluation, jobs: int | None = None) -> str:
         sections=sections,
         phases=(*PHASES, "none"),
         outcomes=[outcome.value for outcome in Outcome],
-        bones=overlay.bones,
+        bones=geometry.bones,
         seen=geometry.SEEN,
     )
 

@@ -1,8 +1,11 @@
 """Depth's say in the 2D answer: what only seems to be in the hand, and lies far behind it, is not being held."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from attention_ros import geometry
+from attention_ros.attention.model import Belief
 from attention_ros.gaze.boxes import sample
 from attention_ros.gaze.sighting import Space
 from attention_ros.gaze.skeleton import WRISTS
@@ -11,6 +14,8 @@ from attention_ros.scene import Array
 _TOUCH_M = 0.06
 _BEHIND_M = 0.55
 _WALKING_M_S = (0.15, 0.3)
+_LEAST_IDLE = 0.1
+_DOUBT = 0.95
 
 
 def only_seems_held(xyxy: Array, person_id: str, space: Space) -> Array:
@@ -32,3 +37,11 @@ def only_seems_held(xyxy: Array, person_id: str, space: Space) -> Array:
         behind = points_m[:, 2] > furthest_m + _BEHIND_M
         doubts[row] = still * np.interp(shares[behind].sum() - shares[~behind].sum(), (0.0, 0.25), (0, 1))
     return doubts
+
+
+def doubted(belief: Belief, doubts: Array) -> Belief:
+    """Bayes' rule, with depth as evidence against holding a thing. It says nothing against going for it."""
+    using = belief.phase.get("use", 0) / max(sum(belief.phase.values()), 1e-9) if belief.phase else 1
+    kept = belief.probabilities * (1 - _DOUBT * doubts * using)
+    lost = belief.probabilities.sum() - kept.sum()
+    return replace(belief, probabilities=kept / max(1 - lost, kept.sum() + min(lost, _LEAST_IDLE)))

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from attention_ros import geometry
+from attention_ros.attention.model import Belief
 from attention_ros.gaze import reach
 from attention_ros.gaze.boxes import locate
 from attention_ros.gaze.depth import DepthMap
@@ -39,12 +40,12 @@ class GazeStage:
         return space, _NOBODY_PLACED if heads_seen and not space.people else ""
 
     @staticmethod
-    def only_seems_held(xyxy: Array, probabilities: Array, person_id: str, space: Space) -> Array:
-        """`reach.only_seems_held` for the likeliest of the boxes, and 0 for the rest."""
-        rows, doubts = np.argsort(-probabilities, kind="stable")[:_MOST_DOUBTED], np.zeros(len(xyxy))
-        rows = rows[probabilities[rows] > _LEAST_DOUBTED]
+    def doubted(belief: Belief, xyxy: Array, person_id: str, space: Space) -> Belief:
+        """The belief, less what depth says against the likeliest of its boxes."""
+        rows, doubts = np.argsort(-belief.probabilities, kind="stable")[:_MOST_DOUBTED], np.zeros(len(xyxy))
+        rows = rows[belief.probabilities[rows] > _LEAST_DOUBTED]
         doubts[rows] = reach.only_seems_held(xyxy[rows], person_id, space)
-        return doubts
+        return reach.doubted(belief, doubts)
 
     def place(self, attention: Attention, space: Space) -> Attention:
         """Depth that does not fit the person is trusted for nothing they attend to."""

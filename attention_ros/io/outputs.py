@@ -74,6 +74,8 @@ def _bag(path: Path) -> Iterator[Write]:
             messages[topics.DETECTIONS] = bag.messages.detections(seen.detections, header)
         for topic, message in (messages | bag.messages.outputs(result, header)).items():
             bag.write(topic.name, message, seen.stamp_ns)
+        if (heat := overlay.heat_picture(result, seen.size)) is not None:
+            bag.write(topics.HEATMAP.name, bag.messages.image(heat, header, "mono8"), seen.stamp_ns)
 
     with BagWriter(path) as bag:
         yield write

@@ -28,9 +28,10 @@ POINT = Topic("attention/point", "geometry_msgs/msg/PointStamped")
 INTENTION = Topic("attention/intention", TASK.type)
 MARKERS = Topic("attention/markers", "visualization_msgs/msg/MarkerArray")
 OVERLAY = Topic("attention/overlay", _IMAGE)
+HEATMAP = Topic("attention/heatmap", _IMAGE)
 CAMERA = (IMAGE, COMPRESSED_IMAGE, DEPTH, CAMERA_INFO)
 IN_3D = (OBJECTS_3D, GAZE, POINT, INTENTION)
-OWN_IMAGES = (IMAGE, COMPRESSED_IMAGE, DEPTH, OVERLAY)
+OWN_IMAGES = (IMAGE, COMPRESSED_IMAGE, DEPTH, OVERLAY, HEATMAP)
 
 ATTENDING, IDLE, NO_PERSON, NO_INPUT = "attending", "idle", "no_person", "no_input"
 PERSON_PREFIX = "person/"

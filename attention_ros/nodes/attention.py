@@ -1,6 +1,10 @@
 """The attention node: people and detections in, everything a planner reads out."""
 
+import time
+from dataclasses import replace
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from attention_ros.attention.stage import AttentionStage
 from attention_ros.messages import topics
@@ -10,10 +14,11 @@ from attention_ros.nodes.base import StageNode
 from attention_ros.nodes.depth import DepthJoin
 from attention_ros.nodes.settings import AttentionNodeSettings
 from attention_ros.nodes.watchdog import DetectorWatch
-from attention_ros.scene import Observation
+from attention_ros.scene import Depth, Frame, Observation, Result
 
 if TYPE_CHECKING:
     from attention_ros.nodes.overlay import LiveOverlay
+    from attention_ros.nodes.pictures import PictureJoin
 
 _NO_INPUT_PERIOD_TICKS = 4
 
@@ -29,6 +34,8 @@ class Node(StageNode[AttentionNodeSettings]):
         outputs = topics.OBJECTS, topics.STATE, topics.LABEL, topics.TASK, topics.MARKERS, *topics.IN_3D
         self._outputs = {topic: self.advertise(topic) for topic in outputs}
         self._overlay_publisher = self.advertise(topics.OVERLAY, depth=2)
+        self._heatmap_publisher = self.advertise(topics.HEATMAP, depth=2)
+        self._pictures: PictureJoin[tuple[Message, Message | None]] | None = None
         self._overlay: LiveOverlay | None = None
         self._depth: DepthJoin | None = None
 
@@ -46,14 +53,15 @@ class Node(StageNode[AttentionNodeSettings]):
         self._previous: Observation | None = None
         self._watch = DetectorWatch()
         self._blind_ticks, self._detections_fit = 0, True
-        self._depth_problem = ""
+        self._depth_problem, self._pictured_s = "", time.monotonic()
         self._follow_use_depth()
+        self._follow_model()
         self._detections = self.listen(topics.DETECTIONS.name, [topics.DETECTIONS.type], self._on_detections, depth=2)
         self._people = self.listen(topics.PEOPLE.name, [topics.PEOPLE.type], self._on_people, count=True)
 
     def stop(self) -> None:
         super().stop()
-        self._overlay = self._depth = None
+        self._overlay = self._depth = self._pictures = None
         self._forget()
         self._say_no_input()
 
@@ -61,9 +69,10 @@ class Node(StageNode[AttentionNodeSettings]):
         super().tick()
         self._follow_overlay_subscribers()
         self._follow_use_depth()
+        self._follow_model()
         if self._depth:
             self._depth.tick()
-        if self._people.silence_s > self.settings.input_timeout_s:
+        if self._people.silence_s > self.settings.input_timeout_s or self._pictures_missing():
             self._forget()
         if not self._watch.silent(self.settings.input_timeout_s):
             self._blind_ticks = 0
@@ -73,6 +82,10 @@ class Node(StageNode[AttentionNodeSettings]):
         self._blind_ticks += 1
 
     def problem(self) -> str:
+        if self._pictures and self._pictures_missing() and self._people.silence_s <= self.settings.input_timeout_s:
+            if self._pictures.images.silence_s > self.settings.input_timeout_s:
+                return self._pictures.images.why_silent()
+            return f"no picture on {self._pictures.images.name} has the people's stamp"
         if self._previous is None:
             return self._people.why_silent()
         if not self._watch.silent(self.settings.input_timeout_s):
@@ -96,12 +109,26 @@ class Node(StageNode[AttentionNodeSettings]):
         if self._depth:
             self._depth.offer(message)
         else:
-            self._answer(message, None)
+            self._on_depth(message, None)
 
-    def _answer(self, message: Message, depth: Message | None) -> None:
+    def _on_depth(self, people: Message, depth: Message | None) -> None:
+        self._follow_model()
+        if self._pictures:
+            self._pictures.offer(stamp_of(people), (people, depth))
+        else:
+            self._answer(people, depth, None)
+
+    def _on_picture(self, image: Message, people_and_depth: tuple[Message, Message | None]) -> None:
+        from attention_ros.nodes.pictures import decoded
+
+        if frame := decoded(self, image):
+            self._pictured_s = time.monotonic()
+            self._answer(*people_and_depth, frame)
+
+    def _answer(self, message: Message, depth: Message | None, frame: Frame | None) -> None:
         self._previous = observation = observation_from(message, self._previous)
         decoded = self._depth.decoded(message, observation, depth) if self._depth else None
-        result = self._stage.step(observation, decoded)
+        result = self._stage.step(observation, replace(frame, **vars(decoded or Depth())) if frame else decoded)
         self._depth_problem = result.depth_problem
         self.health.facts["3d"] = "on" if result.in_3d and not result.depth_problem else "off"
         self._watch.step(observation)
@@ -114,10 +141,31 @@ class Node(StageNode[AttentionNodeSettings]):
         self.health.published(observation.stamp_ns)
         if self._overlay:
             self._overlay.show(result)
+        if frame and self._heatmap_publisher.get_subscription_count():
+            self._publish_heat(result, frame.size, message.header)
+
+    def _publish_heat(self, result: Result, size: tuple[int, int], header: Message) -> None:
+        from attention_ros.overlay import heat_picture
+
+        heat = heat_picture(result, size)
+        cold = np.zeros(size[::-1], np.uint8)
+        self._heatmap_publisher.publish(self.writer.image(cold if heat is None else heat, header, "mono8"))
+
+    def _pictures_missing(self) -> bool:
+        return self._pictures is not None and time.monotonic() - self._pictured_s > self.settings.input_timeout_s
+
+    def _follow_model(self) -> None:
+        if self._stage.needs_pictures and not self._pictures:
+            from attention_ros.nodes.pictures import PictureJoin  # the default model has no need of OpenCV
+
+            self._pictures, self._pictured_s = PictureJoin(self, self._on_picture), time.monotonic()
+        elif self._pictures and not self._stage.needs_pictures:
+            self.stop_listening(self._pictures.images)
+            self._pictures = None
 
     def _follow_use_depth(self) -> None:
         if self.settings.use_depth and not self._depth:
-            self._depth = DepthJoin(self, self._answer)
+            self._depth = DepthJoin(self, self._on_depth)
         elif self._depth and not self.settings.use_depth:
             self._depth.close()
             self._depth = None

@@ -19,6 +19,7 @@ from attention_ros.io.video import without_secrets
 from attention_ros.messages import topics
 from attention_ros.messages.write import Message
 from attention_ros.nodes.base import StageNode
+from attention_ros.nodes.doze import Doze
 from attention_ros.nodes.graph import CANNOT_START, replayed_tracks
 from attention_ros.nodes.player import Item, Player
 from attention_ros.nodes.relay import Relay, is_topic
@@ -52,6 +53,10 @@ class Node(StageNode[CameraNodeSettings]):
         self._depth_problem, self._published_s = "", time.monotonic()
         self._dropped: Counter[str] = Counter()
         self.health.facts["source"] = without_secrets(self.settings.source)
+        self._doze = Doze()
+        # A replayed observation needs its own picture.
+        if self.settings.doze and not self.settings.tracks:
+            self.listen(topics.STATE.name, [topics.STATE.type], self._doze.hear)
         if is_topic(self.settings.source):
             self._relay = Relay(self, self._publish_frame)
         else:
@@ -120,6 +125,8 @@ class Node(StageNode[CameraNodeSettings]):
             self._outputs[topics.PEOPLE].publish(self.writer.people(observation, header))
 
     def _publish_frame(self, frame: Frame, header: Message) -> None:
+        if self._doze.skips(frame):
+            return
         wanted = {topic for topic, publisher in self._outputs.items() if publisher.get_subscription_count()}
         for topic, message in self.writer.camera(frame, header, wanted).items():
             self._outputs[topic].publish(message)

@@ -35,7 +35,6 @@ class Node(StageNode[DetectorNodeSettings]):
         self._join.offer(stamp_of(message), observation_from(message).people)
 
     def _look(self, image: Message, people: People) -> None:
-        frame = decoded(self, image) if self._stage.due(stamp_of(image), people) else None
-        if frame and (objects := self._stage.step(frame, people)) is not None:
-            self._detections.publish(self.writer.detections(objects, image.header))
+        if self._stage.pace.offer(stamp_of(image), people) and (frame := decoded(self, image)):
+            self._detections.publish(self.writer.detections(self._stage.look(frame, people), image.header))
             self.health.published(frame.stamp_ns)

@@ -77,7 +77,8 @@ def plan(settings: GraphSettings) -> list[NodePlan]:
 
     camera = values["camera"]
     kinds = _kinds(settings, bool(replayed := replayed_tracks(camera.get("source", ""), camera.get("tracks", ""))))
-    camera.setdefault("wait_for_subscribers", len(kinds & ({"attention"} if replayed else {"pose", "detector"})))
+    viewers = {"pose", "detector", *["attention"] * (values["attention"].get("model") == "heatmap")}
+    camera.setdefault("wait_for_subscribers", len(kinds & ({"attention"} if replayed else viewers)))
     remappings = {"attention": [(topics.DETECTIONS.name, settings.detections)]} if settings.detections else {}
     return [
         NodePlan(kind, namespace, values[kind], remappings.get(kind, []), settings.respawn)

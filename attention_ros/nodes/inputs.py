@@ -1,5 +1,6 @@
 """A subscription that fits itself to its publisher, and can say why nothing arrives."""
 
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -39,7 +40,7 @@ class Input:
         self._fit: tuple[str, QoSProfile] | None = None
         self._sequence_number: int | None = None
         self.heard = False
-        self._heard_s = time.monotonic()
+        self._heard_s, self._looked_s = time.monotonic(), -math.inf
         self.connect()
 
     @property
@@ -47,9 +48,12 @@ class Input:
         return time.monotonic() - self._heard_s
 
     def connect(self) -> None:
-        """Call it often: while messages arrive it costs nothing."""
+        """Call it often: while messages arrive it costs nothing, and the longer none does, the less often it looks."""
         if self._subscription and self.silence_s < _LOOK_AGAIN_S:
             return
+        if time.monotonic() - self._looked_s < min(self.silence_s / 20, _LOOK_AGAIN_S):
+            return
+        self._looked_s = time.monotonic()
         publishers = [p for p in self._node.get_publishers_info_by_topic(self._topic) if p.topic_type in self._types]
         if not publishers:
             return

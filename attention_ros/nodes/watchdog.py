@@ -17,7 +17,6 @@ class DetectorWatch:
         self._time_s = 0.0
         self._heard = False
         self._silence_s = math.inf
-        self._room_was_empty = False
 
     def heard(self) -> None:
         self._heard = True
@@ -25,9 +24,7 @@ class DetectorWatch:
     def step(self, observation: Observation) -> None:
         time_s = self._clock.tick(observation.stamp_ns, (0, 0)).time_s
         self._silence_s = 0.0 if self._heard else self._silence_s + max(time_s - self._time_s, 0.0)
-        self._room_was_empty = not len(observation.people)
         self._time_s, self._heard = time_s, False
 
     def silent(self, timeout_s: float) -> bool:
-        """In an empty room the detector looks seldom and no answer rests on it, so it has twice as long."""
-        return self._silence_s > timeout_s * (2 if self._room_was_empty else 1)
+        return self._silence_s > timeout_s

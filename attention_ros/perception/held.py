@@ -11,7 +11,7 @@ from attention_ros import geometry
 from attention_ros.perception import weights
 from attention_ros.perception.patches import CROP_TORSOS, Backbone, Crop, Patches
 from attention_ros.perception.yolo import strongest
-from attention_ros.runtime import open_session, read_card
+from attention_ros.runtime import WeightsFile
 from attention_ros.scene import HELD, Frame, Objects, People
 from attention_ros.settings import DetectorSettings
 
@@ -29,9 +29,9 @@ class HeldFinder:
     """A small head on frozen DINOv2. Each patch says whether it lies on the thing, and how far that reaches."""
 
     def __init__(self, settings: DetectorSettings) -> None:
-        path = weights.held_head(settings)
-        self._head = open_session(path)
-        read_card(self._head, Card, path)
+        file = WeightsFile(weights.held_head(settings))
+        file.card(Card)
+        self._head = file.session
         self._backbone = Backbone(settings)
 
     def find(self, frame: Frame, people: People, mirrored: bool) -> Objects:

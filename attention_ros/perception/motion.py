@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from attention_ros.perception.change import Thumbnail
 from attention_ros.scene import Array, View
 
-_WORKING_PX = 192
 _FEWEST_POINTS = 8
 _STILL_PX = 0.2
 _KEYFRAME_PX = 6.0
@@ -21,12 +21,8 @@ class CameraMotion:
         self._key_time_s = 0.0
         self._corners: Array | None = None
 
-    def step(self, bgr: Array, time_s: float, people_xyxy: Array) -> View:
-        shrink = _WORKING_PX / max(bgr.shape[:2])
-        size = max(round(bgr.shape[1] * shrink), 1), max(round(bgr.shape[0] * shrink), 1)
-        doubled = cv2.cvtColor(cv2.resize(bgr, (2 * size[0], 2 * size[1])), cv2.COLOR_BGR2GRAY)
-        grey = cv2.resize(doubled, size, interpolation=cv2.INTER_AREA)
-
+    def step(self, picture: Thumbnail, time_s: float, people_xyxy: Array) -> View:
+        grey, shrink, size = picture.grey, picture.shrink, picture.grey.shape[::-1]
         motion = self._motion_since_key(grey)
         travel_px = np.inf if motion is None else np.abs(motion.move(np.array((0, 0, *size))) - (0, 0, *size)).max()
         if motion is not None:
@@ -41,13 +37,10 @@ class CameraMotion:
                 )
             )
         if travel_px > _KEYFRAME_PX or time_s - self._key_time_s > _KEYFRAME_S:
-            self._take_key(grey, time_s, people_xyxy * shrink)
+            self._take_key(grey, time_s, picture.outside(people_xyxy))
         return self._view
 
-    def _take_key(self, grey: Array, time_s: float, people_xyxy: Array) -> None:
-        background = np.full_like(grey, 255)
-        for x1, y1, x2, y2 in np.maximum(people_xyxy + np.array([-4, -4, 4, 4]), 0).astype(int):
-            background[y1:y2, x1:x2] = 0
+    def _take_key(self, grey: Array, time_s: float, background: Array) -> None:
         self._corners = cv2.goodFeaturesToTrack(grey, 40, 0.01, 8, mask=background)
         self._key, self._key_time_s, self._key_view = grey, time_s, self._view
 

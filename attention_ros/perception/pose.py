@@ -8,6 +8,8 @@ import numpy as np
 
 from attention_ros import geometry
 from attention_ros.clock import StreamClock
+from attention_ros.perception.change import Thumbnail
+from attention_ros.perception.flow import KeypointFlow
 from attention_ros.perception.motion import CameraMotion
 from attention_ros.perception.yolo import Boxes, Yolo, strongest
 from attention_ros.scene import Array, Frame, Observation, People
@@ -15,8 +17,12 @@ from attention_ros.settings import PoseSettings
 
 _CROP_PIXELS = 224 * 192
 _MOST_CROPS = 4
+_SEARCH_PX, _BRIEF_SEARCH_PX = 640, 512
 _SEARCH_PERIOD_S = 0.8
 _EMPTY_SEARCH_PERIOD_S = 0.35
+_UNCHANGED_SEARCH_PERIOD_S = 5.0
+_FLOW_S = 0.09
+_BY_FLOW = -1  # in place of the class, which is otherwise always that of a person
 _FOLLOW_THRESHOLD = 0.12
 _FOLLOW_LOST_S = 0.5
 _TRIAL_THRESHOLD = 0.3
@@ -33,10 +39,15 @@ class _Track:
     born_s: float
     seen_s: float
     id: str = ""
+    flow: KeypointFlow | None = None
+    measured_s: float = 0.0
 
     def follow(self, xyxy: Array, score: float, time_s: float) -> None:
         self.trust += (1 - math.exp((self.seen_s - time_s) / (2.0 if self.id else 0.1))) * (score - self.trust)
         self.xyxy, self.seen_s = xyxy, time_s
+
+    def by_flow(self, bgr: Array, time_s: float) -> Boxes | None:
+        return self.flow.at(bgr) if self.flow and self.id and time_s - self.measured_s < _FLOW_S else None
 
     def alive(self, time_s: float) -> bool:
         if not self.id:
@@ -45,9 +56,10 @@ class _Track:
 
 
 class PoseStage:
-    """Follows each person in a small crop, and searches the whole frame for newcomers now and then.
+    """Follows each person in a small crop, and searches the whole frame for newcomers when it changes.
 
-    A crop costs under a quarter of the whole frame, so from five people up the whole frame is used instead.
+    The network sees a person ten times a second, and in every frame while a hand moves fast; optical flow does the
+    rest. A crop costs under a quarter of the whole frame, so from five people up the whole frame is used instead.
     """
 
     def __init__(self, settings: PoseSettings) -> None:
@@ -61,31 +73,45 @@ class PoseStage:
         self._tracks: list[_Track] = []
         self._motion = CameraMotion()
         self._searched_s = -math.inf
+        self._searched: Thumbnail | None = None
 
     def step(self, frame: Frame) -> Observation:
         time_s, restarted = self._clock.tick(frame.stamp_ns, frame.size)
         if restarted:
             self._restart()
         self._tracks = [track for track in self._tracks if track.alive(time_s)]
-        found = self._find(frame.bgr, time_s)
-        people = People.empty() if found is None else self._identify(found, time_s)
-        view = self._motion.step(frame.bgr, time_s, people.xyxy)
+        thumbnail = Thumbnail(frame.bgr)
+        found = self._find(frame.bgr, thumbnail, time_s)
+        people = People.empty() if found is None else self._identify(found, frame.bgr, time_s)
+        view = self._motion.step(thumbnail, time_s, people.xyxy)
         return Observation(frame.index, frame.stamp_ns, frame.size, people, view=view)
 
-    def _find(self, bgr: Array, time_s: float) -> Boxes | None:
+    def _find(self, bgr: Array, thumbnail: Thumbnail, time_s: float) -> Boxes | None:
         followed = [track for track in self._tracks if time_s - track.seen_s <= _FOLLOW_LOST_S]
-        crowded = len(followed) > _MOST_CROPS
-        parts = [] if crowded else [self._find_around(bgr, track.xyxy) for track in followed]
+        flowed = [track.by_flow(bgr, time_s) for track in followed]
+        due = [track for track, person in zip(followed, flowed, strict=True) if person is None]
+        crowded = len(due) > _MOST_CROPS
+        parts = [] if crowded else [*filter(None, flowed), *(self._find_around(bgr, track.xyxy) for track in due)]
         in_crops = sum(len(part.scores) for part in parts)
-        if crowded or time_s - self._searched_s >= (_SEARCH_PERIOD_S if in_crops else _EMPTY_SEARCH_PERIOD_S):
-            self._searched_s = time_s
-            parts.append(self._network.whole(bgr, _FOLLOW_THRESHOLD))
+        if crowded or self._worth_searching(thumbnail, in_crops > 0, time_s):
+            self._searched_s, self._searched = time_s, thumbnail
+            parts.append(self._network.whole(bgr, _FOLLOW_THRESHOLD, _BRIEF_SEARCH_PX if in_crops else _SEARCH_PX))
         if not parts:
             return None
         found = Boxes.joined(parts)
         # A crop's answer wins over the whole frame's, so that keypoints do not jump when the search runs.
         found = found.take(strongest(found.xyxy, found.scores + (np.arange(len(found.scores)) < in_crops), 0.6))
         return found.take(_distinct(found))
+
+    def _worth_searching(self, thumbnail: Thumbnail, followed: bool, time_s: float) -> bool:
+        """Nobody can have come in while the picture is the same, the people in it aside."""
+        age_s = time_s - self._searched_s
+        if age_s < (_SEARCH_PERIOD_S if followed else _EMPTY_SEARCH_PERIOD_S):
+            return False
+        if self._searched is None or age_s >= _UNCHANGED_SEARCH_PERIOD_S:
+            return True
+        known = [track.xyxy for track in self._tracks if track.id and time_s - track.seen_s <= _FLOW_S * 2]
+        return thumbnail.differs(self._searched, np.reshape(known if followed else [], (-1, 4)))
 
     def _find_around(self, bgr: Array, xyxy: Array) -> Boxes:
         """The one person in a crop around `xyxy` who fits it best, if any."""
@@ -98,7 +124,7 @@ class PoseStage:
         best = np.argsort(-found.scores * np.minimum(overlap, 0.6))[:1]
         return found.take(best[overlap[best] > 0.15])
 
-    def _identify(self, found: Boxes, time_s: float) -> People:
+    def _identify(self, found: Boxes, bgr: Array, time_s: float) -> People:
         known = np.array([track.xyxy for track in self._tracks]).reshape(-1, 4)
         rows, columns = geometry.best_pairs(geometry.iou(found.xyxy, known), 0.15)
         tracks = {row: self._tracks[column] for row, column in zip(rows, columns, strict=True)}
@@ -108,7 +134,10 @@ class PoseStage:
             elif score >= _TRIAL_THRESHOLD and len(self._tracks) < 2 * self._settings.max_people:
                 tracks[row] = _Track(found.xyxy[row], score, time_s, time_s)
                 self._tracks.append(tracks[row])
-        for track in tracks.values():
+        for row, track in tracks.items():
+            if found.classes[row] != _BY_FLOW:
+                person = found.take(np.array([row]))._replace(classes=np.array([_BY_FLOW]))
+                track.flow, track.measured_s = KeypointFlow(bgr, person), time_s
             if not track.id and track.trust >= self._settings.person_threshold:
                 track.id = next(self._ids)
         by_size = sorted((row for row in tracks if tracks[row].id), key=lambda row: -geometry.areas(found.xyxy[row]))

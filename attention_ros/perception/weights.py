@@ -1,6 +1,5 @@
 """Finding, downloading, exporting and caching the pretrained networks."""
 
-import functools
 import hashlib
 import http.client
 import logging
@@ -17,6 +16,7 @@ from platformdirs import user_cache_path
 
 from attention_ros import clock, geometry, models
 from attention_ros.errors import UserError
+from attention_ros.hashing import sha256
 from attention_ros.settings import DetectorSettings, RuntimeSettings, Settings
 
 RELEASE_URL = "https://github.com/ultralytics/assets/releases/download/v8.4.0"
@@ -71,16 +71,6 @@ def fingerprint(settings: Settings) -> str:
     files = [obtain(name, settings) for name in needed(settings)] + [held_head(settings)] * settings.held_objects
     files += [*sorted(Path(__file__).parent.glob("*.py")), Path(clock.__file__), Path(geometry.__file__)]
     return hashlib.sha256("".join(map(sha256, files)).encode()).hexdigest()
-
-
-def sha256(path: Path) -> str:
-    status = path.stat()
-    return _sha256(path, status.st_size, status.st_mtime_ns)
-
-
-@functools.lru_cache(64)
-def _sha256(path: Path, size: int, modified_ns: int) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def obtain(name: str, settings: RuntimeSettings) -> Path:

@@ -1,6 +1,6 @@
 """Fitting the held-object head to labelled pictures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,27 +9,22 @@ import torch
 
 from attention_ros.perception.held import Card
 from attention_ros.perception.patches import GRID
-from attention_ros.runtime import open_session, read_card
-from attention_ros.training import weights_file
+from attention_ros.training import sources, weights_file
 from attention_ros.training.held_examples import Example, targets_of
 from attention_ros.training.held_network import BODY_MAPS, TOKEN, Head, Heads, loss_of
-from attention_ros.training.loop import Plan, Source, optimise
+from attention_ros.training.loop import Plan, Run, Source, optimise
 
-FROM_SCRATCH = Plan(members=3, updates=800, batch=24, learning_rate=4e-3, weight_decay=1.0)
+FROM_SCRATCH = Plan(members=2, updates=1400, batch=24, learning_rate=4e-3, weight_decay=1.0)
 FINE_TUNING = replace(FROM_SCRATCH, updates=200, learning_rate=1e-3)
+read = sources.for_held
 
 
-def train(
-    sources: Sequence[Source[Example]], start: Path | None, plan: Plan, seed: int, report: Callable[[float], None]
-) -> Heads:
-    torch.manual_seed(seed)
+def train(sources: Sequence[Source[Example]], start: Path | None, plan: Plan, run: Run) -> Heads:
+    torch.manual_seed(run.seed)
     heads = Heads([Head() for _ in range(plan.members)])
     if start:
-        read_card(open_session(start), Card, start)
         weights_file.load_into(heads, start)
-    rng = np.random.default_rng(seed)
-    for member in heads.members:
-        optimise(member, _loss, sources, plan, rng, report)
+    optimise(heads.members, _loss, sources, plan, run)
     return heads
 
 

@@ -8,7 +8,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, dropout, silu
 
 from attention_ros.perception.patches import CENTRES, GRID
 
-TOKEN, BODY_MAPS, WIDTH = 384, 5, 32
+TOKEN, BODY_MAPS, WIDTH = 384, 5, 48
 _CENTRES = torch.tensor(CENTRES.reshape(-1, 2), dtype=torch.float32)
 _TOKEN_DROPOUT = 0.2
 

@@ -1,6 +1,6 @@
 """The relational network's loss, batches and training."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,21 +10,23 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, dropout
 
-from attention_ros.attention.relational import Card, Relational, tasks_of
+from attention_ros.attention.relational import Card
+from attention_ros.attention.steps import Step, tasks_of
+from attention_ros.runtime import WeightsFile
 from attention_ros.scene import PHASES
-from attention_ros.training import weights_file
-from attention_ros.training.loop import Plan, Source, optimise
+from attention_ros.training import sources, weights_file
+from attention_ros.training.loop import Plan, Run, Source, all_examples, optimise
 from attention_ros.training.relational_examples import Example
 from attention_ros.training.relational_network import Logits, Member, Network
+from attention_ros.training.steps import TASK_WEIGHT, UNLABELLED, extended, numbers, step_of
 
 FROM_SCRATCH = Plan(members=3, updates=3000, batch=96, learning_rate=4e-3, weight_decay=0.1)
 FINE_TUNING = replace(FROM_SCRATCH, updates=400, learning_rate=1.5e-3)
-_TASK_WEIGHT = 0.1  # Equation 8 of Nan et al. (2020)
+read = sources.for_relational
 _PHASE_WEIGHT = 0.3
 _CLASS_DROPOUT = 0.3
 _FEATURE_DROPOUT = 0.05
 _TASK_KNOWN = 0.25
-_UNLABELLED = -100
 
 
 class Targets(NamedTuple):
@@ -36,21 +38,17 @@ class Targets(NamedTuple):
 def loss_of(logits: Logits, targets: Targets) -> Tensor:
     """Summed over the batch. Any right box will do, so the probabilities of the right ones are added up."""
     choice = -(logits.choice.log_softmax(dim=1) + targets.rightness.clamp(min=1e-6).log()).logsumexp(dim=1)
-    phase = cross_entropy(logits.phase, targets.phase, reduction="sum", ignore_index=_UNLABELLED)
-    step = cross_entropy(logits.step, targets.step, reduction="sum", ignore_index=_UNLABELLED)
-    return choice.sum() + _PHASE_WEIGHT * phase + _TASK_WEIGHT * step
+    phase = cross_entropy(logits.phase, targets.phase, reduction="sum", ignore_index=UNLABELLED)
+    step = cross_entropy(logits.step, targets.step, reduction="sum", ignore_index=UNLABELLED)
+    return choice.sum() + _PHASE_WEIGHT * phase + TASK_WEIGHT * step
 
 
-def train(
-    sources: Sequence[Source[Example]], start: Path | None, plan: Plan, seed: int, report: Callable[[float], None]
-) -> Network:
+def train(sources: Sequence[Source[Example]], start: Path | None, plan: Plan, run: Run) -> Network:
     """Goes on from the weights at `start`, or begins afresh. New tasks in the labels are added to those it knows."""
-    examples = [example for source in sources for recording in source.recordings for example in recording]
-    known = Relational(start).card.steps if start else []
-    steps = known + sorted({(each.task, each.subtask or "") for each in examples if each.task} - set(known))
-    steps = steps or [("", "")]
+    examples = all_examples(sources)
+    steps = extended(WeightsFile(start).card(Card).steps if start else [], examples)
     first = examples[0].features
-    torch.manual_seed(seed)
+    torch.manual_seed(run.seed)
     sizes = first.candidates.shape[1], len(first.person), len(tasks_of(steps)), len(steps)
     network = Network([Member(*sizes) for _ in range(plan.members)], steps)
     if start:
@@ -62,9 +60,7 @@ def train(
         parts = [_batch(part, steps, rng) for part in (drawn[: len(drawn) // 2], drawn[len(drawn) // 2 :])]
         return torch.stack([loss_of(member(*inputs), targets) for inputs, targets in parts]).sum() / len(drawn)
 
-    rng = np.random.default_rng(seed)
-    for member in network.members:
-        optimise(member, loss, sources, plan, rng, report)
+    optimise(network.members, loss, sources, plan, run)
     return network
 
 
@@ -81,7 +77,7 @@ def save(network: Network, path: Path) -> None:
 
 
 def _batch(
-    examples: Sequence[Example], steps: Sequence[tuple[str, str]], rng: np.random.Generator
+    examples: Sequence[Example], steps: Sequence[Step], rng: np.random.Generator
 ) -> tuple[tuple[Tensor, ...], Targets]:
     size, most = len(examples), max(len(example.rightness) for example in examples)
     candidates = np.zeros((size, most, examples[0].features.candidates.shape[1]), np.float16)
@@ -96,10 +92,6 @@ def _batch(
             rightness[row, :count] = example.rightness if example.rightness.any() else 1
     classes *= rng.random(classes.shape) > _CLASS_DROPOUT
 
-    def numbers(names: Sequence[object], vocabulary: Sequence[object]) -> Tensor:
-        places = {name: place for place, name in enumerate(vocabulary)}
-        return torch.tensor([places.get(name, _UNLABELLED) for name in names])
-
     task = (numbers([example.task for example in examples], tasks_of(steps)) + 1).clamp(min=0)
     person = torch.from_numpy(np.stack([example.features.person for example in examples]))
     inputs = (
@@ -110,5 +102,5 @@ def _batch(
         torch.from_numpy(padding),
     )
     phase = numbers([example.phase for example in examples], PHASES)
-    step = numbers([(example.task, example.subtask or "") for example in examples], steps)
+    step = numbers(list(map(step_of, examples)), steps)
     return inputs, Targets(torch.from_numpy(rightness), phase, step)

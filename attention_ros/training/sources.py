@@ -1,7 +1,7 @@
 """From recordings on disk to each network's examples."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,15 +11,17 @@ from attention_ros.errors import UserError
 from attention_ros.evaluation.cache import observations
 from attention_ros.evaluation.recordings import Recording
 from attention_ros.io.labels import read_labels
+from attention_ros.io.replay import replay
 from attention_ros.io.sources import open_source
 from attention_ros.perception.patches import Backbone
 from attention_ros.perception.pose import PoseStage
+from attention_ros.scene import Frame
 from attention_ros.settings import Settings
-from attention_ros.training import held_examples, relational_examples
+from attention_ros.training import held_examples, picture_examples, relational_examples
 from attention_ros.training.faults import has_true_boxes, with_faults
 
 _KEPT_CLEAN = 0.2
-_MOST_VIEWS = 6
+_MOST_VIEWS = 4
 _MOST_CROPS = 120
 
 Reader = Callable[[Recording, Settings, np.random.Generator], list[Any]]
@@ -35,14 +37,28 @@ def for_relational(recording: Recording, settings: Settings, rng: np.random.Gene
 
 def for_held(recording: Recording, settings: Settings, rng: np.random.Generator) -> list[Any]:
     """At most _MOST_CROPS from one recording, 18 MB. Dense labels are thinned evenly."""
-    if recording.pictures is None:
-        raise UserError(f"{recording.name} has no pictures, which `held` learns from; give videos or bags")
-    labels = read_labels(recording.labels)
+    frames, labels = _frames(recording), read_labels(recording.labels)
     labels = labels[:: 1 + len(labels) // _MOST_CROPS]
     views = min(_MOST_CROPS // max(len(labels), 1), _MOST_VIEWS)
     pose = PoseStage(settings)
-    seen = ((frame, pose.step(frame)) for frame in open_source(recording.pictures, depth=False))
+    seen = ((frame, pose.step(frame)) for frame in frames)
     return list(held_examples.examples_from(seen, labels, Backbone(settings), views, rng))
+
+
+def for_pictures(recording: Recording, settings: Settings, rng: np.random.Generator) -> list[Any]:
+    """A tracks file beside the pictures, as the simulator writes one, is used in place of YOLO."""
+    frames, labels = _frames(recording), read_labels(recording.labels)
+    if recording.tracks:
+        seen: Iterable[Any] = replay(frames, recording.tracks)
+    else:
+        seen = zip(frames, observations(recording, settings), strict=True)
+    return list(picture_examples.examples_from(seen, labels))
+
+
+def _frames(recording: Recording) -> Iterable[Frame]:
+    if recording.pictures is None:
+        raise UserError(f"{recording.name} has no pictures, which this model learns from; give videos or bags")
+    return open_source(recording.pictures, depth=False)
 
 
 def read_all(

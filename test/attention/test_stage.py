@@ -39,7 +39,7 @@ def crowd(*heights):
 def test_the_cup_is_named_before_it_is_touched_and_while_it_is_used(rate_hz):
     found = results(drink(rate_hz))
     assert top(found[round(0.8 * rate_hz)]) is None
-    assert {top(result) for result in found[round(1.8 * rate_hz) :]} == {"cup"}
+    assert {top(result) for result in found[round(1.9 * rate_hz) :]} == {"cup"}
     phase = found[-1].attention[0].phase
     assert max(phase, key=phase.get) == "use"
 

@@ -15,9 +15,10 @@ from hypothesis.extra.numpy import arrays
 from made_up import MESSAGES, compressed, header, image, seeded
 
 from attention_ros.attention.model import Belief
-from attention_ros.attention.stage import AttentionStage, doubted
+from attention_ros.attention.stage import AttentionStage
 from attention_ros.errors import UserError
 from attention_ros.gaze.model import SHIPPED, GazeModel
+from attention_ros.gaze.reach import doubted
 from attention_ros.io.encodings import frame_from
 from attention_ros.scene import Intrinsics, Objects
 from attention_ros.settings import AttentionSettings

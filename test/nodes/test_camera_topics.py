@@ -125,3 +125,25 @@ def test_depth_is_passed_on_in_metres_and_without_it_colour_goes_on_and_says_why
             before = len(depths)
             probe.more(images, 3)
             assert len(depths) == before
+
+
+def test_an_empty_unchanged_room_is_passed_on_five_times_a_second_and_any_change_at_once(probe):
+    driver, states = probe.publisher(RAW), probe.publisher(topics.STATE)
+    probe.up("--nodes", "camera", "--source", f"{probe.namespace}/driver/image")
+    heard, sent, state, flicker = probe.hear(topics.IMAGE), [], topics.NO_PERSON, 0
+
+    def send():
+        image = probe.writer.image(np.full((48, 64, 3), flicker * (len(sent) % 2), np.uint8), probe.header())
+        sent.append(stamp_of(image))
+        driver.publish(image)
+        states.publish(probe.writer.text(state))
+
+    def gaps():
+        return np.diff([sent.index(stamp_of(each)) for each in probe.more(heard, 5)])
+
+    with probe.repeating(send, 0.05):
+        probe.until(lambda: gaps().min() >= 3)
+        flicker = 200
+        probe.until(lambda: gaps().max() == 1)
+        flicker, state = 0, topics.IDLE
+        probe.until(lambda: gaps().max() == 1)

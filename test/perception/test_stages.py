@@ -6,14 +6,18 @@ from importlib import resources
 import cv2
 import numpy as np
 import pytest
+from scenes import person
 
 from attention_ros import geometry
 from attention_ros.io.labels import read_labels
 from attention_ros.io.sources import open_source
+from attention_ros.perception.change import Thumbnail
 from attention_ros.perception.detector import DetectorStage
+from attention_ros.perception.flow import KeypointFlow
 from attention_ros.perception.motion import CameraMotion
 from attention_ros.perception.patches import Crop
 from attention_ros.perception.pose import PoseStage
+from attention_ros.perception.yolo import Boxes
 from attention_ros.scene import HELD, Frame, People, View
 from attention_ros.settings import Settings
 
@@ -83,15 +87,59 @@ def test_the_cup_in_the_hand_is_found_without_its_class(clip):
 
 
 @pytest.mark.parametrize(
-    ("step_ns", "someone", "looks"),
-    [(33_333_333, True, 5), (16_666_667, True, 3), (33_333_333, False, 2), (0, True, 5)],
-    ids=["30 Hz", "60 Hz", "nobody", "frozen stamps"],
+    ("step_ns", "step_px", "looks"),
+    [(33_333_333, 5, 5), (16_666_667, 5, 3), (33_333_333, 0, 3), (33_333_333, None, 3), (0, 0, 5)],
+    ids=["30 Hz", "60 Hz", "at rest", "nobody", "frozen stamps"],
 )
-def test_the_detector_paces_itself_by_the_stamps(step_ns, someone, looks):
-    people = People(("1",), [[0, 0, 9, 9]], [1], np.zeros((1, 17, 3)))[: int(someone)]
-    detector = DetectorStage(Settings(held_objects=False, hand_crops=False))
-    frames = (Frame(index, index * step_ns, np.zeros((16, 64, 3), np.uint8)) for index in range(30))
-    assert sum(detector.step(frame, people) is not None for frame in frames) == looks
+def test_the_detector_paces_itself_by_the_stamps_and_the_hands(step_ns, step_px, looks):
+    detector, looked = DetectorStage(Settings(held_objects=False, hand_crops=False)), 0
+    for index in range(30):
+        people = People.empty() if step_px is None else person((335 + step_px * index, 270))
+        looked += detector.step(Frame(index, index * step_ns, np.zeros((16, 64, 3), np.uint8)), people) is not None
+    assert looked == looks
+
+
+def test_in_an_empty_room_a_changed_picture_is_looked_at_afresh(clip):
+    detector, room = DetectorStage(Settings(held_objects=False)), clip[0][0].bgr
+    pictures = [np.zeros_like(room), room, room]
+    blank, first, again = (detector.step(Frame(0, i * 10**9, bgr), People.empty()) for i, bgr in enumerate(pictures))
+    assert "refrigerator" in set(first.labels) - set(blank.labels)
+    assert (again.labels, again.xyxy.tolist()) == (first.labels, first.xyxy.tolist())
+
+
+def test_with_someone_there_the_room_is_kept_only_while_it_is_unchanged(clip):
+    frame, detector = clip[0][0], DetectorStage(Settings(held_objects=False))
+    people = PoseStage(Settings()).step(frame).people
+
+    def fridge(look, bgr):
+        found = detector.look(Frame(0, look * 200_000_000, bgr), people)
+        return found.xyxy[found.labels.index("refrigerator")]
+
+    first = fridge(0, frame.bgr)
+    assert fridge(1, frame.bgr).tolist() == first.tolist()
+    assert fridge(2, np.roll(frame.bgr, 20, axis=0))[1] == pytest.approx(first[1] + 20, abs=8)
+
+
+@pytest.mark.parametrize("someone_there", [False, True])
+def test_a_person_who_enters_a_still_room_is_noticed_at_once(clip, someone_there):
+    (frame, _), pose = clip[0], PoseStage(Settings())
+    blank = np.full_like(frame.bgr, 120)
+    for index in range(14):
+        bgr = np.hstack([frame.bgr if someone_there else blank, frame.bgr if index >= 11 else blank])
+        people = pose.step(Frame(index, index * 10**8, bgr)).people
+        assert len(people) == someone_there or index >= 11
+    assert len(people) == someone_there + 1
+
+
+@pytest.mark.parametrize(("shift_px", "followed"), [(3, True), (60, False)])
+def test_flow_moves_the_keypoints_with_the_picture_or_gives_up(clip, shift_px, followed):
+    frame = clip[20][0]  # At first a wrist is on the picture's edge.
+    people = PoseStage(Settings()).step(frame).people
+    flow = KeypointFlow(frame.bgr, Boxes(people.xyxy, people.scores, np.zeros(1), people.keypoints))
+    moved = flow.at(np.roll(frame.bgr, shift_px, axis=1))
+    assert (moved is not None) == followed
+    if followed:
+        assert moved.extras - people.keypoints == pytest.approx(np.tile((shift_px, 0, 0), (1, 17, 1)), abs=1)
 
 
 def test_the_cameras_pan_and_zoom_are_recovered(clip):
@@ -99,7 +147,7 @@ def test_the_cameras_pan_and_zoom_are_recovered(clip):
     for step in range(20):
         truth = View(-4.0 * step, -1.0 * step, 1 + 0.01 * step)
         placing = np.array([[truth.scale, 0, truth.x], [0, truth.scale, truth.y]])
-        view = motion.step(cv2.warpAffine(picture, placing, (560, 420)), step / 30, np.empty((0, 4)))
+        view = motion.step(Thumbnail(cv2.warpAffine(picture, placing, (560, 420))), step / 30, np.empty((0, 4)))
     middle = np.array([100.0, 100, 450, 350])
     assert view.move(middle) == pytest.approx(truth.move(middle), abs=4)
 

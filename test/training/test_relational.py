@@ -7,15 +7,15 @@ import torch
 from made_up import attention_ros, write
 from scenes import BOOK, CUP, HAND_ON_CUP, found, person, shifted, stream
 
-from attention_ros import analyse, geometry
-from attention_ros.attention.relational import SHIPPED, Relational
+from attention_ros import analyse, geometry, models
+from attention_ros.attention.catalogue import load_model
 from attention_ros.io.labels import LabelsWriter
 from attention_ros.io.tracks import TracksWriter
 from attention_ros.scene import HELD, Label
 from attention_ros.sim import episode, truth
 from attention_ros.training import relational
 from attention_ros.training.faults import has_true_boxes, with_faults
-from attention_ros.training.loop import Plan, Source
+from attention_ros.training.loop import Plan, Run, Source
 from attention_ros.training.relational_examples import examples_from
 from attention_ros.training.relational_network import Logits
 
@@ -70,8 +70,8 @@ def test_faults_weaken_and_clutter_true_tracks_but_mostly_keep_the_answer_among_
 def test_the_same_seed_gives_the_same_file_and_a_saved_file_loads_unchanged(tmp_path):
     sources, plan = [Source([list(examples_from(*odd_habit()))])], Plan(2, 5, 8, 1e-3, 0.1)
     for name in "ab":
-        relational.save(relational.train(sources, None, plan, 1, id), tmp_path / name)
-    relational.save(relational.train(sources, tmp_path / "a", replace(plan, updates=0), 2, id), tmp_path / "c")
+        relational.save(relational.train(sources, None, plan, Run(1)), tmp_path / name)
+    relational.save(relational.train(sources, tmp_path / "a", replace(plan, updates=0), Run(2)), tmp_path / "c")
     assert len({(tmp_path / name).read_bytes() for name in "abc"}) == 1
 
 
@@ -85,7 +85,7 @@ def test_fine_tuning_learns_a_users_habit_and_task_and_keeps_the_known_tasks(rec
     tuned = answer(model=str(tmp_path / "mine.onnx"))
     assert tuned.attended.labels == ("book",)
     assert max(tuned.task, key=tuned.task.get) == "revise"
-    assert Relational(tmp_path / "mine.onnx").tasks == (*Relational().tasks, "revise")
+    assert load_model(str(tmp_path / "mine.onnx")).tasks == (*load_model("relational").tasks, "revise")
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_fine_tuning_learns_a_users_habit_and_task_and_keeps_the_known_tasks(rec
     [
         ("relational", ["--out", "habit.labels.jsonl"], "is also an input"),
         ("held", ["--out", "mine.onnx"], "has no pictures"),
-        ("held", ["--out", "mine.onnx", "--start", SHIPPED], "does not hold the weights"),
+        ("held", ["--out", "mine.onnx", "--start", models.FOLDER / "relational.onnx"], "does not hold the weights"),
     ],
 )
 def test_a_mistake_gets_one_line_and_changes_no_file(recording, tmp_path, model, options, cause):
