@@ -1,7 +1,7 @@
 """Photographs as examples for the held head, model-labelled by DETR. Part of attention_recipe.py.
 
 The clips show 35 groups of people, and a head fitted to them alone learns their rooms. Photographs add thousands of
-hands. The folders are COCO's pictures of people, and Stanford 40's, whose names begin with their action.
+hands. The folders are pictures of people from COCO, and Stanford 40's, whose names begin with their action.
 """
 
 from pathlib import Path

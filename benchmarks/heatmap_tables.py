@@ -1,4 +1,4 @@
-"""The first paper's tables remade: `python benchmarks/heatmap_tables.py DATA WORK [methods|cues|clips|fusion]...`.
+"""The first paper's tables remade: `python benchmarks/heatmap_tables.py DATA WORK [TABLE...]`.
 
 It follows attention_recipe.py and heatmap_recipe.py. In the rendered rooms one frame in 15 is scored, and a network
 sees only the frames that those windows hold.
@@ -81,6 +81,13 @@ def methods(recipe):
     score(recipe, "bincls", trained(recipe, "bincls"))
 
 
+def always_answering(recipe):
+    """Table 3 by the paper's own rule, which never abstains."""
+    with patch("attention_ros.attention.heatmap._EVEN_ODDS_HEAT", 1e-12):
+        score(recipe, "heatmap always answering, true boxes", trained(recipe, "heatmap"), true_boxes=True)
+        score(recipe, "heatmap always answering, detected boxes", trained(recipe, "heatmap"))
+
+
 def cues(recipe):
     """Table 7."""
     for name in CUES:
@@ -111,6 +118,6 @@ def fusion(recipe):
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (methods, cues, clips, fusion)}
+    tables = {table.__name__: table for table in (methods, always_answering, cues, clips, fusion)}
     for wanted in sys.argv[3:] or tables:
         tables[wanted](Recipe(*sys.argv[1:3]))

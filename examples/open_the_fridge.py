@@ -37,7 +37,7 @@ def main():
     rclpy.init()
     node = rclpy.create_node("fridge_helper")
     steps = [
-        WaitForAttention("Heading for the fridge?", "refrigerator", for_s=0.5, min_score=0.93),
+        WaitForAttention("Heading for the fridge?", "refrigerator", for_s=0.5, min_score=0.85),
         AttendedToBlackboard("Which one?", "refrigerator", key="fridge"),
         GoAndOpen("Go and open it"),
         py_trees.timers.Timer("Leave it open", duration=30),
