@@ -54,7 +54,7 @@ def with_pictures(recording, seen, labels, looks_back):
     wanted = {label.frame for label in labels}
     if looks_back:
         times_s = [(each.stamp_ns - seen[0].stamp_ns) / 1e9 for each in seen]
-        wanted = {row for last in wanted for row in sampled(times_s[: last + 1])}
+        wanted |= {row for last in wanted for row in sampled(times_s[: last + 1])}
     frames = open_source(recording.pictures, depth=False)
     return zip(seen, (frame if frame.index in wanted else None for frame in frames), strict=True)
 
