@@ -77,14 +77,23 @@ def plan(settings: GraphSettings) -> list[NodePlan]:
 
     camera = values["camera"]
     kinds = _kinds(settings, bool(replayed := replayed_tracks(camera.get("source", ""), camera.get("tracks", ""))))
-    viewers = {"pose", "detector", *["attention"] * (values["attention"].get("model") == "heatmap")}
-    camera.setdefault("wait_for_subscribers", len(kinds & ({"attention"} if replayed else viewers)))
+    if "camera" in kinds and "wait_for_subscribers" not in camera:
+        viewing = "attention" in kinds and (replayed or _needs_pictures(values["attention"].get("model")))
+        camera["wait_for_subscribers"] = len(kinds & {"pose", "detector"}) + bool(viewing)
     remappings = {"attention": [(topics.DETECTIONS.name, settings.detections)]} if settings.detections else {}
     return [
         NodePlan(kind, namespace, values[kind], remappings.get(kind, []), settings.respawn)
         for kind in NODES
         if kind in kinds
     ]
+
+
+def _needs_pictures(model: str | None) -> bool:
+    if model is None:
+        return False
+    from attention_ros.attention.catalogue import load_model  # slow to import, and the default has no need of it
+
+    return load_model(model).needs_pictures
 
 
 def _kinds(settings: GraphSettings, replaying: bool) -> set[str]:

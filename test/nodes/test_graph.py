@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from attention_ros import models
 from attention_ros.errors import UserError
 from attention_ros.nodes import graph, launch_plan
 from attention_ros.nodes.dds import our_profile
@@ -48,6 +49,8 @@ def filed(tmp_path):
         ({"source": "a.tracks.JSONL.gz"}, "camera attention", 1),
         ({"nodes": "Pose, camera"}, "camera pose", 1),
         ({"nodes": "camera"}, "camera", 0),
+        ({"model": "nearest"}, "camera pose detector attention", 2),
+        ({"model": str(models.FOLDER / "heatmap.onnx")}, "camera pose detector attention", 3),
     ],
 )
 def test_arguments_choose_the_nodes_and_whom_a_recording_waits_for(arguments, kinds, awaited):
