@@ -31,14 +31,14 @@ class _Body(NamedTuple):
     hands: Array
     hands_seen: Array  # (T, 2)
     forearms: Array
-    confidence: Array  # (17,), at the newest frame
+    keypoints: Array  # (T, 17, 3)
 
 
 def describe(window: Window) -> Features:
     body, evidence = _body(window), window.candidates.evidence
     xyxy = window.candidates_xyxy / window.torso_px
     on_held, holding = _held(evidence, body, xyxy[-1])
-    heading, walking = gait.describe(window.keypoints / (window.torso_px, window.torso_px, 1), body.xyxy, xyxy[-1])
+    heading, walking = gait.describe(body.keypoints, body.xyxy, xyxy[-1])
     columns = [
         *_over_time(_relations(body, xyxy)),
         *_shape(body, xyxy[-1]),
@@ -61,7 +61,7 @@ def _body(window: Window) -> _Body:
     has_forearm = known & (keypoints[:, geometry.ELBOWS, 2:] > 0)
     places = np.where(known, hands[..., :2], chest[:, None] + (0, 0.9))
     forearms = (places - keypoints[:, geometry.ELBOWS, :2]) * has_forearm
-    return _Body(xyxy, head, geometry.facing(keypoints), chest, places, hands[..., 2], forearms, keypoints[-1, :, 2])
+    return _Body(xyxy, head, geometry.facing(keypoints), chest, places, hands[..., 2], forearms, keypoints)
 
 
 def _length(vectors: Array) -> Array:
@@ -194,5 +194,5 @@ def _posture(body: _Body) -> Array:
         [abs(body.facing[-1, 0]) * 2, body.facing[-1, 1] * 4],
         [abs(body.head[-1, 0] - body.chest[-1, 0]), (body.head[-1, 1] - body.chest[-1, 1]) / 2],
     ]
-    pairs_seen = body.confidence[1:].reshape(-1, 2).mean(axis=1)
+    pairs_seen = body.keypoints[-1, 1:, 2].reshape(-1, 2).mean(axis=1)
     return np.concatenate([_soft(np.concatenate(lengths)), np.log(size), body.hands_seen[-1, order], pairs_seen])

@@ -26,9 +26,9 @@ _BOX_ERROR_PX = 1.0
 
 
 class Network(nn.Module):
-    def __init__(self, design: Design) -> None:
+    def __init__(self, download: bool) -> None:
         super().__init__()
-        self.encoder = Encoder(design).to(memory_format=torch.channels_last)
+        self.encoder = Encoder(Design(), download).to(memory_format=torch.channels_last)
         self.attended = nn.Linear(self.encoder.channels, 1)
 
     def forward(self, images: Tensor) -> Tensor:
@@ -46,7 +46,7 @@ def design_for(start: Path | None, switches: Design) -> Design:
 
 def train(sources: Sequence[Source[Example]], start: Path | None, plan: Plan, run: Run, design: Design) -> Network:
     torch.manual_seed(run.seed)
-    network = Network(Design(pretrained=design.pretrained and not start))
+    network = Network(download=design.pretrained and not start)
     if start:
         weights_file.load_into(network, start)
     if design.quick and design.pretrained:

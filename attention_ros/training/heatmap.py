@@ -39,8 +39,7 @@ def train(sources: Sequence[Source[Example]], start: Path | None, plan: Plan, ru
     torch.manual_seed(run.seed)
     known = steps.extended(WeightsFile(start).card(Card).steps if start else [], all_examples(sources))
     known = known if design.task_branch else steps.extended([], [])
-    network = Network(design.model_copy(update={"pretrained": design.pretrained and not start}), known)
-    network.design = design
+    network = Network(design, known, download=design.pretrained and not start)
     if start:
         weights_file.load_into(Streaming(network), start)
     if design.quick and design.pretrained:

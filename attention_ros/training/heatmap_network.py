@@ -27,11 +27,11 @@ _DICE_SMOOTHING_PX = 4.0
 class Encoder(nn.Module):
     """Equation 1. The mask's filters begin as those of brightness, so a skeleton first looks like a white line."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, download: bool) -> None:
         super().__init__()
         name, last = f"{design.encoder}.{_IMAGENET[design.encoder]}", -1 - round(math.log2(design.map_size / 7))
         try:
-            self.layers = timm.create_model(name, design.pretrained, features_only=True, out_indices=[last])
+            self.layers = timm.create_model(name, download, features_only=True, out_indices=[last])
         except (OSError, RuntimeError) as error:
             raise UserError(
                 f"the ImageNet weights timm/{name} could not be had from Hugging Face ({type(error).__name__}); "
@@ -60,10 +60,10 @@ class Network(nn.Module):
     So a network that was trained on single frames, at a third of the cost, can be given its past afterwards.
     """
 
-    def __init__(self, design: Design, steps: Sequence[Step]) -> None:
+    def __init__(self, design: Design, steps: Sequence[Step], download: bool = False) -> None:
         super().__init__()
         self.design, self.steps = design, list(steps)
-        self.encoder = Encoder(design)
+        self.encoder = Encoder(design, download)
         width = self.encoder.channels
         if design.conv3d:
             self.conv3d = nn.Conv3d(width, width, (FRAMES, 3, 3), padding=(0, 1, 1), groups=_GROUPS)
