@@ -10,17 +10,16 @@ import json
 import tempfile
 from pathlib import Path
 
+import agreement
 import numpy as np
 import typer
+from agreement import FPS
 from live_graph import DEMO_CLIP, nobody, pictures, watched
 
-from attention_ros import geometry
-from attention_ros.api import analyse
 from attention_ros.io.video_writer import VideoWriter
 from attention_ros.messages import topics
 from attention_ros.messages.read import detections_from, stamp_of
 
-FPS = 30
 EMPTY_S, SETTLE_S = 12, 2
 
 
@@ -55,26 +54,19 @@ def play(video, cpu_seconds):
     return known, cost, numbers, people
 
 
-def same_top(live, result):
-    best = max(
-        (each.attended for each in result.attention if len(each.attended)), key=lambda it: it.scores[0], default=()
-    )
-    if not len(live) or not len(best):
-        return len(live) == len(best)
-    return geometry.iou(live.xyxy[:1], best.xyxy[:1])[0, 0] >= 0.5
-
-
 def busy(video, offline):
     answers, cost, numbers, _ = play(video, 0.8 * len(offline) / FPS - SETTLE_S)
     latency_ms = np.array([latency_s * 1000 for _, latency_s, _ in answers])
     stamps_s = {number: stamp / 1e9 for stamp, number in numbers.items()}
     first, _, last = np.array_split(latency_ms, 3)
-    return cost | {
+    like_run = agreement.compared({number: objects for number, _, objects in answers}, offline)
+    return {
+        **cost,
+        **{f"against_run_{name}": value for name, value in like_run.items()},
         "messages_a_second": (len(answers) - 1) / (stamps_s[answers[-1][0]] - stamps_s[answers[0][0]]),
         "latency_median_ms": np.median(latency_ms),
         "latency_95_ms": np.percentile(latency_ms, 95),
         "latency_growth_ms": np.median(last) - np.median(first),
-        "same_top_object_as_run": np.mean([same_top(objects, offline[number]) for number, _, objects in answers]),
     }
 
 
@@ -94,10 +86,10 @@ def main(clip: Path = DEMO_CLIP, seconds: float = 15, sizes: str = "640x480,1280
         for name in sizes.split(","):
             size = tuple(map(int, name.split("x")))
             video = write_video(Path(folder, f"{name}.mp4"), pictures(clip, size, FPS, seconds))
-            offline = list(analyse(video))
+            offline = agreement.answers_of(video)
             show(name, busy(video, offline))
         size = 640, 480
-        seen = [index for index, result in enumerate(offline) if len(result.observation.people)]
+        seen = [index for index, objects in offline.items() if len(objects)]
         middle = seen[len(seen) // 2]
         someone = itertools.islice(pictures(clip, size, FPS, seconds), middle, middle + 2 * FPS)
         frames = itertools.chain([nobody(size)] * (EMPTY_S * FPS), someone)

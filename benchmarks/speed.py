@@ -17,6 +17,7 @@ from unittest.mock import patch
 import attention_ros
 
 # isort: split
+import agreement
 import live
 import numpy as np
 import typer
@@ -92,6 +93,14 @@ def paper(video):
     )
 
 
+def untrained_bincls(folder):
+    """None is shipped, and its cost does not depend on its weights."""
+    from attention_ros.training import bincls
+
+    bincls.save(bincls.Network(download=False), folder / "bincls.onnx")
+    return str(folder / "bincls.onnx")
+
+
 def videos(clips, folder, seconds):
     for size in SIZES:
         frames = itertools.chain.from_iterable(pictures(clip, size, live.FPS, seconds) for clip in clips)
@@ -111,6 +120,7 @@ def models(clips, folder, seconds):
     video = next(videos(clips[:1], folder, seconds))
     for model in ("relational", "nearest", "head-ray", "heatmap"):
         print(f"analyse with {model}: {each_ms(attention_ros.analyse(video, model=model)):.1f} ms", flush=True)
+    print(f"analyse with bincls: {each_ms(attention_ros.analyse(video, model=untrained_bincls(folder)), 12):.0f} ms")
     print(f"the paper's pipeline done plainly: {each_ms(paper(video), 9):.0f} ms")
     image, heatmap = np.zeros((pixels.SIDE_PX, pixels.SIDE_PX, 4), np.uint8), load_model("heatmap")
     streaming_ms = each_ms(heatmap.stream("1", index / live.FPS, image) for index in range(30))
@@ -130,7 +140,7 @@ def commands(clips, folder, seconds):
         "sim --render --fps 10 --camera still --out rendered",
         "eval tracks --report report.html",
         "train relational tracks --updates 100 --out relational.onnx",
-        "train heatmap rendered --updates 4 --batch 4 --out heatmap.onnx",
+        *(f"train {name} rendered --updates 4 --batch 4 --out {name}.onnx" for name in ("held", "heatmap")),
     ):
         before_s, started_s = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.monotonic()
         command = [sys.executable, "-m", "attention_ros", *line.split()]
@@ -139,12 +149,19 @@ def commands(clips, folder, seconds):
         print(f"{line}: {time.monotonic() - started_s:.1f} s, {cpu_s:.1f} s of CPU", flush=True)
 
 
+def reaction(clips, folder, seconds):
+    video = next(videos(clips, folder, seconds))
+    answers = agreement.answers_of(video)
+    live.show("run, against nothing skipped", agreement.compared(answers, agreement.with_nothing_skipped(video)))
+    live.show("run begun three frames later, against run", agreement.compared(agreement.answers_of(video, 3), answers))
+
+
 def graph(clips, folder, seconds):
     live.main(next(videos(clips, folder, seconds)), seconds * len(clips))
 
 
-def main(clips: list[Path], parts: str = "offline,models,commands,graph", seconds: float = 5) -> None:
-    known = {part.__name__: part for part in (offline, models, commands, graph)}
+def main(clips: list[Path], parts: str = "offline,models,commands,reaction,graph", seconds: float = 5) -> None:
+    known = {part.__name__: part for part in (offline, models, commands, reaction, graph)}
     with tempfile.TemporaryDirectory() as folder:
         os.environ["YOLO_CONFIG_DIR"] = folder
         for name in parts.split(","):
