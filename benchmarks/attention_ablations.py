@@ -11,10 +11,14 @@ from unittest.mock import patch
 
 import joblib
 import numpy as np
-from attention_recipe import FOLDS, RELATIONAL_SHARES, Recipe, nothing
+from attention_recipe import FOLDS, RELATIONAL_SHARES, Recipe, iou_of, nothing, report
 
 from attention_ros.attention import window
 from attention_ros.attention.memory import ObjectMemory
+from attention_ros.attention.stage import AttentionStage
+from attention_ros.evaluation.cache import observations
+from attention_ros.evaluation.judge import judge
+from attention_ros.io.labels import read_labels
 from attention_ros.scene import HELD
 from attention_ros.settings import Settings
 from attention_ros.training import relational, sources
@@ -67,9 +71,22 @@ def ablate(recipe, part, kinds):
         )
         relational.save(network, recipe.work / f"without-{part}-{fold}.onnx")
     for kind in kinds:
-        recipe.score(
-            f"without {part}", kind, lambda name: recipe.work / f"without-{part}-{recipe.fold_of(name)}.onnx", variant
-        )
+        judgements = [judged(recipe, part, each, kind) for each in recordings[kind]]
+        report(f"{kind}, without {part}", judgements)
+
+
+def judged(recipe, part, recording, kind):
+    """On the added labels too, for narrower intervals. To save time, two in three of the plain frames are left out."""
+    labels = read_labels(recording.labels)
+    sparse = {label.frame for label in labels} if kind == "clips" else set()
+    seen = [
+        each
+        for each in observations(recording, Settings())
+        if each.index % 3 == 0 or each.index in sparse or (sparse and each.detections is not None)
+    ]
+    stage = AttentionStage(Settings(model=str(recipe.work / f"without-{part}-{recipe.fold_of(recording.name)}.onnx")))
+    shown = {each.index for each in seen}
+    return judge(map(stage.step, seen), [label for label in labels if label.frame in shown], iou_of(kind))
 
 
 if __name__ == "__main__":
