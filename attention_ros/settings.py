@@ -58,10 +58,10 @@ class AttentionSettings(SettingsGroup):
         "relational", description="`relational`, `heatmap`, `nearest`, `head-ray`, or a file from `train`."
     )
     threshold: float = Field(
-        0.72,
+        0.78,
         ge=0,
         le=1,
-        description="Probability that something is attended, needed to answer; one object with 0.45 is enough.",
+        description="Probability that something is attended, needed to answer; one object with 0.5 is enough.",
     )
     classes: str = Field("", description="Comma-separated classes that may be reported; empty for all.")
     ignore_classes: str = Field("", description="Comma-separated classes that are never reported.")

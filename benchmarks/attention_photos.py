@@ -26,6 +26,7 @@ STEERED = {"skis", "bicycle", "motorcycle", "horse", "kite", "boat"}
 ACTIONS = {
     **dict.fromkeys(("drinking", "pouring_liquid"), ("vessel",)),
     **dict.fromkeys(("phoning", "texting_message", "taking_photos", "brushing_teeth"), ("gadget",)),
+    **dict.fromkeys(("cooking", "cutting_vegetables", "washing_dishes"), ("vessel", "gadget")),
     **dict.fromkeys(("reading", "writing_on_a_book", "using_a_computer"), ("reading",)),
     **dict.fromkeys(("applauding", "waving_hands", "running", "jumping"), None),
 }

@@ -43,13 +43,14 @@ RENDERED = (
 WALK_PASTS = "--episodes 10 --seed 32 --task pass_fridge"
 SIMULATED = {
     "sim": ["--episodes 800 --seed 1", "--episodes 150 --seed 2 --task pass_fridge"],
-    "rendered-train": [f"--render {each}" for each in (*RENDERED, WALK_PASTS)],
+    "rendered-train": [f"--render {each}" for each in (*RENDERED, WALK_PASTS, "--episodes 40 --seed 35")],
     "rendered-test": [f"--render --split test {each}" for each in RENDERED],
     "rendered-stills": ["--render --episodes 200 --seed 31 --fps 2"],
     "rendered-validation": ["--render --episodes 10 --seed 34 --fps 2"],
 }
 PHOTOS = ("coco", "stanford40")
-HELD_SHARES = {"clips": 3, "rendered-train": 2, "coco": 2, "stanford40": 3}
+HELD_SHARES = {"clips": 3, "rendered-stills": 2, "coco": 2, "stanford40": 3}
+CROPS_OF_A_RENDER = 16
 RELATIONAL_SHARES = {"sim": 5, "clips": 0.8, "cad120": 4, "rendered-train": 0.7}
 # CAD-120's idle labels are mostly short pauses between two reaches, which say little about being at rest.
 IDLE_WEIGHTS = {"cad120": 0.3}
@@ -113,6 +114,8 @@ class Recipe:
             return {f"{kind}-{number}": examples for number, examples in enumerate(found)}
         recordings = self.recordings(kind) if model == "held" else self.perceived(kind, variant)
         reader = getattr(sources, f"for_{model}")
+        if kind == "rendered-stills":
+            reader = functools.partial(reader, most_crops=CROPS_OF_A_RENDER)
         found = self.kept(
             f"{kind}{variant}-for-{model}", lambda: sources.read_all(reader, recordings, Settings(), 0, nothing)
         )
@@ -177,13 +180,17 @@ class Recipe:
     def score(self, title, kind, model_for, variant="", labels_of=None):
         jobs = (
             joblib.delayed(judged)(
-                each, (labels_of or self.given_labels)(each), str(model_for(each.name)), 0.3 if kind == "clips" else 0.5
+                each, (labels_of or self.given_labels)(each), str(model_for(each.name)), iou_of(kind)
             )
             for each in self.perceived(kind, variant)
         )
         judgements = joblib.Parallel(n_jobs=-1)(jobs)
         report(f"{kind}, {title}", judgements)
         return judgements
+
+
+def iou_of(kind):
+    return 0.3 if kind == "clips" else 0.5
 
 
 def judged(recording, labels, model, iou):

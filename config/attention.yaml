@@ -75,8 +75,8 @@
     # `relational`, `heatmap`, `nearest`, `head-ray`, or a file from `train`.
     # model: "relational"
 
-    # Probability that something is attended, needed to answer; one object with 0.45 is enough.
-    # threshold: 0.72
+    # Probability that something is attended, needed to answer; one object with 0.5 is enough.
+    # threshold: 0.78
 
     # Comma-separated classes that may be reported; empty for all.
     # classes: ""

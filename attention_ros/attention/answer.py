@@ -18,10 +18,11 @@ _CONFIRM_S = 0.24
 _SAME_THING = (0.2, 0.6)
 _VOTES = 0.28
 _LENDS_NAME = 0.4
-_KEEPS_ID = 0.25
-_LEAST_FIRST = 0.28
+_KEEPS_ID = 0.2
+_LEAST_FIRST = 0.2
 _LEAST_OTHER = 0.35
-_DECISIVE = 0.45
+_ENOUGH_ALONE = 0.5
+_DECISIVE = 0.6
 _MOST_ATTENDED = 3
 
 
@@ -50,7 +51,7 @@ class Answerer:
 
         slack = _RELEASE if len(self._top) else 1
         attending = sum(self._objects.values()) >= 1 - (1 - threshold) / slack
-        best = choice.best(slack * (_LEAST_FIRST if attending else _DECISIVE))
+        best = choice.best(slack * (_LEAST_FIRST if attending else _ENOUGH_ALONE))
         if not choice.standing.any() or (best is not None and (choice.standing[best] > 0.5 or choice.decisive(best))):
             self._agreed_s = time_s
         elif self._steadied and time_s + min(step_s, 0.2) / 2 - self._agreed_s < _CONFIRM_S:
@@ -61,7 +62,7 @@ class Answerer:
         self._top, last = attended[:1], self._latest
         self._latest = Attention(
             last.person_id,
-            attended,
+            replace(attended, scores=attended.scores**belief.score_power),
             _blend(last.phase, belief.phase, rate),
             _blend(last.task, belief.task, task_rate),
             _blend(last.subtask, belief.subtask, rate),
@@ -99,22 +100,22 @@ class _Choice:
             votes = self._left * (self._overlap[best] >= _VOTES)
             box = xyxy[best] + votes @ (xyxy - xyxy[best]) / max(votes.sum(), 1e-9)
             score = min([self._same[best] @ self._left, *attended.scores, 1.0])
-            speaker = self._speaker(best)
+            speaker = self._speaker(best, box)
             if speaker.ids[0] not in attended.ids:
                 attended += replace(speaker, xyxy=box[None], scores=np.array([score]))
             self._left = self._left * (self._same[best] == 0)
             best = self.best(_LEAST_OTHER)
         return attended
 
-    def _speaker(self, best: int) -> Objects:
+    def _speaker(self, best: int, box: Array) -> Objects:
         """Whose id and name the answer takes: those of a named box on the thing, or else the id that it had.
 
         Weak boxes come and go several times a second on something held, and its id must outlast them.
         """
-        overlap = self._overlap[best]
+        overlap = geometry.iou(self._candidates.xyxy, box[None])[:, 0]
         names = self._named & (overlap >= np.where(self._was_top, _KEEPS_ID, _LENDS_NAME))
         if names.any():
-            return self._candidates[[int((names * (overlap + _LOYALTY * self._was_top)).argmax())]]
+            return self._candidates[[int((names * (overlap + self._was_top)).argmax())]]
         if self.standing[best] > 0 and self._top.labels == (UNKNOWN,) and not self._left_behind(best):
             return self._top
         return self._candidates[[best]]

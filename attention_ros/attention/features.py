@@ -14,6 +14,8 @@ from attention_ros.attention.classes import number_of
 from attention_ros.attention.window import Window
 from attention_ros.scene import Array
 
+_HELD_FITS = 8
+
 
 class Features(NamedTuple):
     candidates: Array  # (N, F) float32
@@ -49,6 +51,13 @@ def describe(window: Window) -> Features:
     classes = np.array([number_of(label) for label in window.candidates.objects.labels], dtype=np.int64)
     person = np.concatenate([_posture(body), holding, _soft(walking)])
     return Features(np.array(columns, dtype=np.float32).T, classes, person.astype(np.float32))
+
+
+def held_of(features: Features) -> tuple[Array, float] | None:
+    """Of what `_held` put in: each candidate's fit to the latest class-free boxes, and the score of the best one."""
+    fits = features.candidates[:, -gait.PER_CANDIDATE - _HELD_FITS :][:, :2]
+    newest, recent, _, looked = features.person[-gait.PER_PERSON - 4 : -gait.PER_PERSON]
+    return (fits.mean(axis=1) / 2, float(newest + recent) / 6) if looked else None
 
 
 def _body(window: Window) -> _Body:
@@ -166,7 +175,7 @@ def _held(evidence: Array, body: _Body, xyxy: Array) -> tuple[Array, Array]:
     near = geometry.gaps(xyxy[:, None], body.hands[-1]).min(axis=1) < 1.2
     rows = np.flatnonzero(evidence["held"] & near)
     if not len(rows):
-        return np.zeros((8, len(xyxy))), np.zeros(4)
+        return np.zeros((_HELD_FITS, len(xyxy))), np.zeros(4)
     steady = evidence["lasting"] * np.minimum(evidence["age_s"] / 1.5, 1)
     weights = np.array([evidence["score"], evidence["recent"] * evidence["hit_rate"], steady])[:, rows]
     shared, area = geometry.intersections(xyxy[rows], xyxy), geometry.areas(xyxy) + 1e-6

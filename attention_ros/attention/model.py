@@ -20,6 +20,7 @@ class Belief:
     task: Mapping[str, float] = field(default_factory=dict)
     subtask: Mapping[str, float] = field(default_factory=dict)
     heat: Array | None = None
+    score_power: float = 1.0  # The answer is chosen first, and then its probability is raised to this.
 
 
 class Model(Protocol):

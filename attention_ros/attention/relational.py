@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from attention_ros.attention import features
 from attention_ros.attention.model import Belief
 from attention_ros.attention.steps import Step, marginals, tasks_of
+from attention_ros.attention.trust import trusting
 from attention_ros.attention.window import Window
 from attention_ros.runtime import WeightsFile
 from attention_ros.scene import PHASES
@@ -33,8 +34,10 @@ class Relational:
         if not len(window.candidates):
             return Belief(np.zeros(0))
         task = np.array([tasks_of(self.card.steps).index(known_task) + 1 if known_task else 0])
-        choice, phase, step = self._session.run(None, {**features.describe(window)._asdict(), "task": task})
+        described = features.describe(window)
+        choice, phase, step = self._session.run(None, {**described._asdict(), "task": task})
+        choice, phase, score_power = trusting(choice, phase, described)
         if known_task:
             step = (step + 1e-9) * [task == known_task for task, _ in self.card.steps]
         phases = dict(zip(PHASES, (phase * (1 - choice[-1])).tolist(), strict=True))
-        return Belief(choice[:-1].astype(float), phases, *marginals(self.card.steps, step))
+        return Belief(choice[:-1].astype(float), phases, *marginals(self.card.steps, step), score_power=score_power)

@@ -22,7 +22,6 @@ from attention_ros.training.faults import has_true_boxes, with_faults
 
 _KEPT_CLEAN = 0.2
 _MOST_VIEWS = 4
-_MOST_CROPS = 120
 
 Reader = Callable[[Recording, Settings, np.random.Generator], list[Any]]
 
@@ -35,11 +34,11 @@ def for_relational(recording: Recording, settings: Settings, rng: np.random.Gene
     return list(relational_examples.examples_from(seen, labels))
 
 
-def for_held(recording: Recording, settings: Settings, rng: np.random.Generator) -> list[Any]:
-    """At most _MOST_CROPS from one recording, 18 MB. Dense labels are thinned evenly."""
+def for_held(recording: Recording, settings: Settings, rng: np.random.Generator, most_crops: int = 120) -> list[Any]:
+    """A crop takes 0.15 MB. Dense labels are thinned evenly."""
     frames, labels = _frames(recording), read_labels(recording.labels)
-    labels = labels[:: 1 + len(labels) // _MOST_CROPS]
-    views = min(_MOST_CROPS // max(len(labels), 1), _MOST_VIEWS)
+    labels = labels[:: 1 + len(labels) // most_crops]
+    views = min(most_crops // max(len(labels), 1), _MOST_VIEWS)
     pose = PoseStage(settings)
     seen = ((frame, pose.step(frame)) for frame in frames)
     return list(held_examples.examples_from(seen, labels, Backbone(settings), views, rng))

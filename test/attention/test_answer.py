@@ -8,7 +8,7 @@ from attention_ros.attention.answer import Answerer
 from attention_ros.attention.model import Belief
 
 
-def answers(beliefs, *things, rate_hz=30, threshold=0.72):
+def answers(beliefs, *things, rate_hz=30, threshold=0.78):
     candidates = found(*things or (("cup", CUP), ("book", BOOK)))
     candidates = replace(candidates, ids=tuple(map(str, range(len(candidates)))))
     answerer = Answerer("1", steadied=True)
@@ -31,6 +31,12 @@ def test_one_odd_frame_changes_nothing():
 def test_a_real_change_shows_within_three_tenths_of_a_second(rate_hz, after, names):
     beliefs = [[0.9, 0.05]] * rate_hz + [after] * round(0.3 * rate_hz)
     assert answers(beliefs, rate_hz=rate_hz)[-1].labels[:1] == names
+
+
+def test_a_score_power_lowers_the_score_and_leaves_the_choice():
+    candidates = replace(found(("cup", CUP)), ids=("1",))
+    attended = Answerer("1", steadied=True).step(Belief(np.array([0.6]), score_power=2), candidates, 0.78, 0).attended
+    assert attended.scores == pytest.approx([0.36])
 
 
 def test_boxes_on_one_thing_pool_their_probability_and_the_named_one_speaks():
