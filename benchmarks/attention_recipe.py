@@ -209,6 +209,7 @@ def report(title, judgements):
 def main(recipe):
     recipe.held_weights()
     recipe.relational_weights()
+    recipe.score("relational, on all labels", "clips", recipe.unseen_model, labels_of=lambda it: read_labels(it.labels))
     for kind in ("clips", "cad120", "rendered-test"):
         recipe.score("relational", kind, recipe.unseen_model)
         recipe.score("relational from the simulator alone", kind, lambda _: recipe.simulator_weights())
