@@ -14,4 +14,4 @@ def perceive(frames: Iterable[Frame], settings: Settings) -> Iterator[tuple[Fram
     pose, detector = PoseStage(settings), DetectorStage(settings)
     for frame in frames:
         observation = pose.step(frame)
-        yield frame, replace(observation, detections=detector.step(frame, observation.people))
+        yield frame, replace(observation, detections=detector.step(frame, observation.people, observation.view))

@@ -10,7 +10,12 @@ from attention_ros.errors import UserError, describe
 from attention_ros.hashing import sha256
 
 CARD_KEY = "attention_ros"
+_CUDA = "CUDAExecutionProvider"
 _Card = TypeVar("_Card", bound=BaseModel)
+
+
+def uses_cuda(device: str) -> bool:
+    return device == "auto" and _CUDA in onnxruntime.get_available_providers()
 
 
 def open_session(path: Path, threads: int = 1, cuda: bool = False) -> onnxruntime.InferenceSession:
@@ -19,8 +24,7 @@ def open_session(path: Path, threads: int = 1, cuda: bool = False) -> onnxruntim
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # It would keep one plan for every input shape.
     options.log_severity_level = 3
-    wanted = ["CUDAExecutionProvider"] * cuda + ["CPUExecutionProvider"]
-    providers = [name for name in wanted if name in onnxruntime.get_available_providers()]
+    providers = [_CUDA] * cuda + ["CPUExecutionProvider"]
     try:
         return onnxruntime.InferenceSession(str(path), options, providers=providers)
     except Exception as error:  # ONNX Runtime's errors share no narrower base class.

@@ -3,31 +3,26 @@
 Answers are a dictionary from frame number to the surest attended object, at 30 frames a second.
 """
 
-import itertools
 from unittest.mock import patch
 
 import numpy as np
 
-from attention_ros import geometry
-from attention_ros.attention.stage import AttentionStage
-from attention_ros.io.sources import open_source
+from attention_ros import analyse, geometry
 from attention_ros.perception import detector, pace, pose
-from attention_ros.pipeline import perceive
 from attention_ros.scene import Objects
-from attention_ros.settings import Settings
 
 FPS = 30
 SAME_THING = 0.3
 STANDS_FRAMES = 15
 
 
-def answers_of(video, first_frame=0, **settings):
+def answers_of(video, **settings):
     """What `run` answers."""
-    settings, answers = Settings(**settings), {}
-    stage = AttentionStage(settings)
-    for frame, seen in perceive(itertools.islice(open_source(video), first_frame, None), settings):
-        attended = [each.attended for each in stage.step(seen).attention if len(each.attended)]
-        answers[frame.index] = max(attended, key=lambda objects: objects.scores[0], default=Objects.empty())[:1]
+    answers = {}
+    for result in analyse(video, **settings):
+        attended = [each.attended for each in result.attention if len(each.attended)]
+        surest = max(attended, key=lambda objects: objects.scores[0], default=Objects.empty())
+        answers[result.observation.index] = surest[:1]
     return answers
 
 

@@ -1,8 +1,9 @@
 """The live graph's rate, latency, start-up, memory, idle cost, and agreement with `attention-ros run`.
 
-    python benchmarks/live.py [--clip FILE] [--seconds N] [--sizes 640x480,1280x720]
+    python benchmarks/live.py [--clip FILE] [--seconds N] [--sizes 640x480,1280x720] [--empty-room FILE]
 
 Run it on a quiet machine. The watcher takes the camera's pictures too, to learn which frame has which stamp.
+A short video of an empty room is played to and fro; without one, a still texture stands in.
 """
 
 import itertools
@@ -81,7 +82,9 @@ def show(name, figures):
     print(name, json.dumps({key: round(float(value), 2) for key, value in figures.items()}), flush=True)
 
 
-def main(clip: Path = DEMO_CLIP, seconds: float = 15, sizes: str = "640x480,1280x720") -> None:
+def main(
+    clip: Path = DEMO_CLIP, seconds: float = 15, sizes: str = "640x480,1280x720", empty_room: Path | None = None
+) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name in sizes.split(","):
             size = tuple(map(int, name.split("x")))
@@ -92,7 +95,8 @@ def main(clip: Path = DEMO_CLIP, seconds: float = 15, sizes: str = "640x480,1280
         seen = [index for index, objects in offline.items() if len(objects)]
         middle = seen[len(seen) // 2]
         someone = itertools.islice(pictures(clip, size, FPS, seconds), middle, middle + 2 * FPS)
-        frames = itertools.chain([nobody(size)] * (EMPTY_S * FPS), someone)
+        room = list(pictures(empty_room, size, FPS, EMPTY_S)) if empty_room else [nobody(size)]
+        frames = itertools.chain(itertools.islice(itertools.cycle(room + room[::-1]), EMPTY_S * FPS), someone)
         show("nobody in view, 640x480", idle(write_video(Path(folder, "empty.mp4"), frames)))
 
 

@@ -4,6 +4,7 @@ Give clips of one person each, and run it on a quiet machine. They are joined in
 480p, 720p and 1080p, and tiled into one of four people. Offline times are CPU on one thread, decoding included.
 """
 
+import functools
 import itertools
 import os
 import resource
@@ -151,17 +152,23 @@ def commands(clips, folder, seconds):
 
 def reaction(clips, folder, seconds):
     video = next(videos(clips, folder, seconds))
-    answers = agreement.answers_of(video)
-    live.show("run, against nothing skipped", agreement.compared(answers, agreement.with_nothing_skipped(video)))
-    live.show("run begun three frames later, against run", agreement.compared(agreement.answers_of(video, 3), answers))
+    ours, in_full = agreement.answers_of(video), agreement.with_nothing_skipped(video)
+    live.show("run, against nothing skipped", agreement.compared(ours, in_full))
+    live.show("nothing skipped, against run", agreement.compared(in_full, ours))
 
 
-def graph(clips, folder, seconds):
-    live.main(next(videos(clips, folder, seconds)), seconds * len(clips))
+def graph(clips, folder, seconds, empty_room):
+    live.main(next(videos(clips, folder, seconds)), seconds * len(clips), empty_room=empty_room)
 
 
-def main(clips: list[Path], parts: str = "offline,models,commands,reaction,graph", seconds: float = 5) -> None:
-    known = {part.__name__: part for part in (offline, models, commands, reaction, graph)}
+def main(
+    clips: list[Path],
+    parts: str = "offline,models,commands,reaction,graph",
+    seconds: float = 5,
+    empty_room: Path | None = None,
+) -> None:
+    known = {part.__name__: part for part in (offline, models, commands, reaction)}
+    known["graph"] = functools.partial(graph, empty_room=empty_room)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["YOLO_CONFIG_DIR"] = folder
         for name in parts.split(","):

@@ -17,10 +17,18 @@ from attention_ros.scene import Array
 _HELD_FITS = 8
 
 
+class Held(NamedTuple):
+    """Each candidate's fit to the latest class-free boxes, (N,), and the score of the best of those."""
+
+    fits: Array
+    score: float
+
+
 class Features(NamedTuple):
     candidates: Array  # (N, F) float32
     classes: Array  # (N,) int64, from `classes.number_of`
     person: Array  # (G,) float32
+    held: Held | None = None  # for `trust`; None where no class-free box is at the hands
 
 
 class _Body(NamedTuple):
@@ -39,7 +47,7 @@ class _Body(NamedTuple):
 def describe(window: Window) -> Features:
     body, evidence = _body(window), window.candidates.evidence
     xyxy = window.candidates_xyxy / window.torso_px
-    on_held, holding = _held(evidence, body, xyxy[-1])
+    on_held, holding, held = _held(evidence, body, xyxy[-1])
     heading, walking = gait.describe(body.keypoints, body.xyxy, xyxy[-1])
     columns = [
         *_over_time(_relations(body, xyxy)),
@@ -50,14 +58,7 @@ def describe(window: Window) -> Features:
     ]
     classes = np.array([number_of(label) for label in window.candidates.objects.labels], dtype=np.int64)
     person = np.concatenate([_posture(body), holding, _soft(walking)])
-    return Features(np.array(columns, dtype=np.float32).T, classes, person.astype(np.float32))
-
-
-def held_of(features: Features) -> tuple[Array, float] | None:
-    """Of what `_held` put in: each candidate's fit to the latest class-free boxes, and the score of the best one."""
-    fits = features.candidates[:, -gait.PER_CANDIDATE - _HELD_FITS :][:, :2]
-    newest, recent, _, looked = features.person[-gait.PER_PERSON - 4 : -gait.PER_PERSON]
-    return (fits.mean(axis=1) / 2, float(newest + recent) / 6) if looked else None
+    return Features(np.array(columns, dtype=np.float32).T, classes, person.astype(np.float32), held)
 
 
 def _body(window: Window) -> _Body:
@@ -167,7 +168,7 @@ def _evidence(evidence: Array, body: _Body, xyxy: Array) -> list[Array]:
     ]
 
 
-def _held(evidence: Array, body: _Body, xyxy: Array) -> tuple[Array, Array]:
+def _held(evidence: Array, body: _Body, xyxy: Array) -> tuple[Array, Array, Held | None]:
     """How well each candidate fits the class-free boxes at this person's hands, and how strong those are.
 
     All is zero where there are none, as with another detector.
@@ -175,14 +176,15 @@ def _held(evidence: Array, body: _Body, xyxy: Array) -> tuple[Array, Array]:
     near = geometry.gaps(xyxy[:, None], body.hands[-1]).min(axis=1) < 1.2
     rows = np.flatnonzero(evidence["held"] & near)
     if not len(rows):
-        return np.zeros((_HELD_FITS, len(xyxy))), np.zeros(4)
+        return np.zeros((_HELD_FITS, len(xyxy))), np.zeros(4), None
     steady = evidence["lasting"] * np.minimum(evidence["age_s"] / 1.5, 1)
     weights = np.array([evidence["score"], evidence["recent"] * evidence["hit_rate"], steady])[:, rows]
     shared, area = geometry.intersections(xyxy[rows], xyxy), geometry.areas(xyxy) + 1e-6
     overlap = shared / (area[rows, None] + area - shared)
     shares = weights**2 / (weights**2).sum(axis=1, keepdims=True).clip(1e-6)
     fits = [*weights @ overlap, *shares @ overlap, shares[1] @ (shared / area), shares[1] @ (shared / area[rows, None])]
-    return 2 * np.array(fits), np.append(3 * weights.max(axis=1), 1)
+    best = weights.max(axis=1)
+    return 2 * np.array(fits), np.append(3 * best, 1), Held((fits[0] + fits[1]) / 2, float(best[:2].mean()))
 
 
 def _posture(body: _Body) -> Array:

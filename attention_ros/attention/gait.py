@@ -9,7 +9,6 @@ from attention_ros import geometry
 from attention_ros.attention.window import FRAMES, STEP_S
 from attention_ros.scene import Array
 
-PER_CANDIDATE, PER_PERSON = 13, 11
 _FORESHORTENING = np.array([1.0, 2.2])
 _TIMES_S = STEP_S * (np.arange(FRAMES) - (FRAMES - 1) / 2)
 _SLOPE = _TIMES_S / (_TIMES_S**2).sum()
@@ -20,7 +19,7 @@ _AHEAD_S = np.array([0.7, 2.0])[:, None, None]
 def describe(keypoints: Array, person_xyxy: Array, xyxy: Array) -> tuple[Array, Array]:
     """Takes the window's keypoints and person's boxes, and N candidates, in torsos.
 
-    Gives (PER_CANDIDATE, N) and (PER_PERSON,).
+    Gives (13, N) for the candidates and (11,) for the person.
     """
     trunk = geometry.mean_seen(keypoints[:, [5, 6, 11, 12]], geometry.centres(person_xyxy))
     feet = np.column_stack([trunk[:, 0], person_xyxy[:, 3]]) * _FORESHORTENING

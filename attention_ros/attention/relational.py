@@ -34,9 +34,10 @@ class Relational:
         if not len(window.candidates):
             return Belief(np.zeros(0))
         task = np.array([tasks_of(self.card.steps).index(known_task) + 1 if known_task else 0])
-        described = features.describe(window)
-        choice, phase, step = self._session.run(None, {**described._asdict(), "task": task})
-        choice, phase, score_power = trusting(choice, phase, described)
+        candidates, classes, person, held = features.describe(window)
+        inputs = {"candidates": candidates, "classes": classes, "person": person, "task": task}
+        choice, phase, step = self._session.run(None, inputs)
+        choice, phase, score_power = trusting(choice, phase, held)
         if known_task:
             step = (step + 1e-9) * [task == known_task for task, _ in self.card.steps]
         phases = dict(zip(PHASES, (phase * (1 - choice[-1])).tolist(), strict=True))

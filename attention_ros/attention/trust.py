@@ -6,7 +6,7 @@ training only teach it those rooms, so these few numbers were chosen on them ins
 
 import numpy as np
 
-from attention_ros.attention.features import Features, held_of
+from attention_ros.attention.features import Held
 from attention_ros.scene import PHASES, Array
 
 _NEUTRAL_SCORE = 0.25
@@ -17,13 +17,13 @@ _FLOOR = 0.03
 _USE = PHASES.index("use")
 
 
-def trusting(choice: Array, phase: Array, features: Features) -> tuple[Array, Array, float]:
+def trusting(choice: Array, phase: Array, held: Held | None) -> tuple[Array, Array, float]:
     """Takes and gives the probabilities of N candidates and nothing, and those of the phases.
 
     Only the share that is `use` changes: empty hands say nothing against walking up to a thing. The finder now counts
     twice, which chooses better but sounds too sure, so the third result is a `Belief.score_power`.
     """
-    if (held := held_of(features)) is None:
+    if held is None:
         return choice, phase, 1.0
     fits, score = held
     odds = ((score + _FLOOR) / (_NEUTRAL_SCORE + _FLOOR)) ** _ON_WHETHER

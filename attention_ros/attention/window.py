@@ -1,5 +1,6 @@
 """The recent past, and the seven frames of it that a model sees for one person."""
 
+import itertools
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,9 +25,15 @@ class Snapshot:
     moment: Moment
     candidates: Candidates
 
+    def xyxy_of(self, ids: Sequence[str]) -> Array:
+        """(N, 4), with NaN for an id that was not known then."""
+        rows, xyxy = self._table
+        return xyxy[np.fromiter(map(rows.get, ids, itertools.repeat(-1)), int)]
+
     @cached_property
-    def rows(self) -> dict[str, int]:
-        return {object_id: row for row, object_id in enumerate(self.candidates.objects.ids)}
+    def _table(self) -> tuple[dict[str, int], Array]:
+        objects = self.candidates.objects
+        return dict(zip(objects.ids, itertools.count())), np.vstack([objects.xyxy, np.full(4, np.nan)])
 
 
 class Window(NamedTuple):
@@ -82,27 +89,19 @@ class History:
     def window(self, person_id: str) -> Window:
         present = [snapshot for snapshot in self._snapshots if person_id in snapshot.moment.people.ids]
         now = present[-1]
-        chosen = sampled([snapshot.moment.time_s for snapshot in present])
+        chosen = [present[index] for index in sampled([snapshot.moment.time_s for snapshot in present])[::-1]]
+        motions = [now.moment.view.since(then.moment.view) for then in chosen]
+        scales = np.array([motion.scale for motion in motions])[:, None, None]
+        shifts = np.array([(motion.x, motion.y) * 2 for motion in motions])[:, None]
+        places = [(then.moment, then.moment.people.ids.index(person_id)) for then in chosen]
 
-        ids, xyxy = now.candidates.objects.ids, now.candidates.objects.xyxy
-        person_xyxy, keypoints, torsos_px, candidates_xyxy = [], [], [], []
-        for index in chosen:
-            then = present[index]
-            motion, people = now.moment.view.since(then.moment.view), then.moment.people
-            row = people.ids.index(person_id)
-            person_xyxy.append(motion.move(people.xyxy[row]))
-            keypoints.append(np.hstack([motion.move(people.keypoints[row, :, :2]), people.keypoints[row, :, 2:]]))
-            torsos_px.append(then.moment.torso_px[row] * motion.scale)
-            rows = np.array([then.rows.get(object_id, -1) for object_id in ids], dtype=int)
-            xyxy = xyxy.copy()
-            xyxy[rows >= 0] = motion.move(then.candidates.objects.xyxy[rows[rows >= 0]])
-            candidates_xyxy.append(xyxy)
-        return Window(
-            person_id,
-            now.moment.time_s,
-            np.array(person_xyxy[::-1]),
-            np.array(keypoints[::-1]),
-            sorted(torsos_px)[FRAMES // 2],
-            now.candidates,
-            np.array(candidates_xyxy[::-1]),
-        )
+        person_xyxy = np.array([moment.people.xyxy[row] for moment, row in places]) * scales[:, 0] + shifts[:, 0]
+        keypoints = np.array([moment.people.keypoints[row] for moment, row in places])
+        keypoints[..., :2] = keypoints[..., :2] * scales + shifts[..., :2]
+        torsos_px = np.array([moment.torso_px[row] for moment, row in places]) * scales[:, 0, 0]
+        ids = now.candidates.objects.ids
+        xyxy = np.array([then.xyxy_of(ids) for then in chosen]) * scales + shifts
+        for later in range(FRAMES - 1, 0, -1):
+            np.copyto(xyxy[later - 1], xyxy[later], where=np.isnan(xyxy[later - 1]))
+        torso_px = np.sort(torsos_px)[FRAMES // 2]
+        return Window(person_id, now.moment.time_s, person_xyxy, keypoints, torso_px, now.candidates, xyxy)

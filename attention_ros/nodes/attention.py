@@ -20,14 +20,14 @@ if TYPE_CHECKING:
     from attention_ros.nodes.overlay import LiveOverlay
     from attention_ros.nodes.pictures import PictureJoin
 
-_NO_INPUT_PERIOD_TICKS = 4
+_NO_INPUT_PERIOD_TICKS = 2
 
 
 class Node(StageNode[AttentionNodeSettings]):
     """People clock it. While they or the detections are silent, it says `no_input` and names no object."""
 
     KIND = "attention"
-    TICK_S = 0.05
+    TICK_S = 0.1
 
     def __init__(self) -> None:
         super().__init__()

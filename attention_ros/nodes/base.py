@@ -29,7 +29,7 @@ class StageNode(LifecycleNode, Generic[_Settings]):
     """A subclass builds its stage in `load` and its inputs in `start`. While inactive it only reports that it is."""
 
     KIND: ClassVar[str]
-    TICK_S: ClassVar[float] = 0.1
+    TICK_S: ClassVar[float] = 0.2
     # The other nodes take a moment to load their weights, and that is not worth a line in the log.
     QUIET_START_S: ClassVar[float] = 8.0
 

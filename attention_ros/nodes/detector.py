@@ -7,7 +7,7 @@ from attention_ros.nodes.base import StageNode
 from attention_ros.nodes.pictures import PictureJoin, decoded
 from attention_ros.nodes.settings import SILENT_S, DetectorNodeSettings
 from attention_ros.perception.detector import DetectorStage
-from attention_ros.scene import People
+from attention_ros.scene import Observation
 
 
 class Node(StageNode[DetectorNodeSettings]):
@@ -32,9 +32,10 @@ class Node(StageNode[DetectorNodeSettings]):
         return next((each.why_silent() for each in self.inputs if each.silence_s > SILENT_S), "")
 
     def _on_people(self, message: Message) -> None:
-        self._join.offer(stamp_of(message), observation_from(message).people)
+        self._join.offer(stamp_of(message), observation_from(message))
 
-    def _look(self, image: Message, people: People) -> None:
-        if self._stage.pace.offer(stamp_of(image), people) and (frame := decoded(self, image)):
-            self._detections.publish(self.writer.detections(self._stage.look(frame, people), image.header))
+    def _look(self, image: Message, seen: Observation) -> None:
+        if self._stage.pace.offer(stamp_of(image), seen.people) and (frame := decoded(self, image)):
+            found = self._stage.look(frame, seen.people, seen.view)
+            self._detections.publish(self.writer.detections(found, image.header))
             self.health.published(frame.stamp_ns)

@@ -11,18 +11,19 @@ from attention_ros.perception.change import Thumbnail
 from attention_ros.scene import Frame
 
 _PERIOD_S = 0.19
+_GLANCE_S = 0.09
 _SETTLE_S = 1.0
 
 
 class Doze:
     """Carrying a picture to the nodes costs more than they spend on it while nobody is in view.
 
-    So after a second of `no_person`, five frames a second are passed on, and any that shows a change.
+    So after a second of `no_person`, five frames a second are passed on, or ten while the picture changes.
     """
 
     def __init__(self) -> None:
         self._empty_since_s = math.inf
-        self._passed_s = -math.inf
+        self._passed_s = self._glanced_s = -math.inf
         self._passed: Thumbnail | None = None
 
     def hear(self, state: Message) -> None:
@@ -32,7 +33,9 @@ class Doze:
         now_s = time.monotonic()
         if now_s - self._empty_since_s < _SETTLE_S:
             return False
-        picture = Thumbnail(frame.bgr)
+        if now_s - self._glanced_s < _GLANCE_S:
+            return True
+        picture, self._glanced_s = Thumbnail(frame.bgr), now_s
         if self._passed and now_s - self._passed_s < _PERIOD_S and not picture.differs(self._passed, np.empty((0, 4))):
             return True
         self._passed, self._passed_s = picture, now_s

@@ -27,9 +27,13 @@ class Thumbnail:
             mask[y1:y2, x1:x2] = 0
         return mask
 
+    def fits(self, other: "Thumbnail") -> bool:
+        """Whether both are of pictures of one size."""
+        return other.grey.shape == self.grey.shape and other.shrink == self.shrink
+
     def differs(self, earlier: "Thumbnail", except_xyxy: Array, share: float = 0) -> bool:
         """Whether more than that share of the picture has changed, outside those boxes."""
-        if earlier.grey.shape != self.grey.shape or earlier.shrink != self.shrink:
+        if not self.fits(earlier):
             return True
         difference = cv2.absdiff(self.grey, earlier.grey) & self.outside(except_xyxy)
         return bool(np.count_nonzero(difference > _NOISE_LEVELS) >= max(_FEWEST_PIXELS, share * difference.size))

@@ -1,26 +1,28 @@
 """The detector stage: candidate objects, weak ones included, from the whole frame and from around the hands."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
 from attention_ros import geometry
 from attention_ros.perception.change import Thumbnail
-from attention_ros.perception.held import HeldFinder
+from attention_ros.perception.held import HeldFinder, InHand
 from attention_ros.perception.pace import Pace
 from attention_ros.perception.yolo import Boxes, Yolo, strongest
-from attention_ros.scene import Array, Frame, Objects, People
+from attention_ros.scene import Array, Frame, Objects, People, View
 from attention_ros.settings import DetectorSettings
 
 MOST_DETECTIONS = 80
 _EMPTY_ROOM_KEPT_NS = 10_000_000_000
 _ROOM_KEPT_NS = 700_000_000
+_CHANGED_ROOM_KEPT_NS = 300_000_000
 _SHADOWS = 0.025  # the share of the picture that one person changes around them
 _WHOLE_PX = (640, 480)
 _CROP_PX = 288
 _CROP_TORSOS = (1.35, 1.8)
-_MOST_CROPS = 2
 _SAME_BOX = 0.6
+_STILL = View()
 
 
 class _Room(NamedTuple):
@@ -30,6 +32,7 @@ class _Room(NamedTuple):
     stamp_ns: int
     picture: Thumbnail
     people_xyxy: Array
+    view: View
     found: Boxes
 
 
@@ -46,44 +49,56 @@ class DetectorStage:
         self._held = HeldFinder(settings) if settings.held_objects else None
         self.pace = Pace(settings.detector_rate_hz)
         self._room: _Room | None = None
-        self._looks = 0
+        self._looks: Counter[str] = Counter()
+        self._in_hand: dict[str, InHand] = {}
 
-    def step(self, frame: Frame, people: People) -> Objects | None:
+    def step(self, frame: Frame, people: People, view: View = _STILL) -> Objects | None:
         """What is in the frame, or None where it is not yet time to look again."""
-        return self.look(frame, people) if self.pace.offer(frame.stamp_ns, people) else None
+        return self.look(frame, people, view) if self.pace.offer(frame.stamp_ns, people) else None
 
-    def look(self, frame: Frame, people: People) -> Objects:
-        self.pace.looked(frame.stamp_ns, people)
-        self._looks += 1
-        mirrored, variant = _variety(self._looks)
-        # With many people, they take turns at the close looks.
-        close = people[np.roll(np.arange(len(people)), self._looks * _MOST_CROPS)[:_MOST_CROPS]]
-        regions = [
-            geometry.around_hands(keypoints, xyxy, _CROP_TORSOS[variant])
-            for keypoints, xyxy in zip(close.keypoints, close.xyxy, strict=True)
-            if self._settings.hand_crops
-        ]
-        views = [self._look_around(frame, people, np.reshape(regions, (-1, 4)))]
-        named = self._merged(views + [self._look_closely(frame, region, not mirrored) for region in regions])
-        return named + self._held.find(frame, close, mirrored) if self._held else named
+    def look(self, frame: Frame, people: People, view: View = _STILL) -> Objects:
+        close = self.pace.look(frame.stamp_ns, people)
+        self._looks = Counter({name: self._looks[name] + (name in close.ids) for name in people.ids})
+        self._in_hand = {name: kept for name, kept in self._in_hand.items() if name in people.ids}
+        regions, views = np.empty((0, 4)), []
+        for name, keypoints, xyxy in zip(close.ids, close.keypoints, close.xyxy, strict=True):
+            mirrored, variant = _variety(self._looks[name])
+            if self._settings.hand_crops:
+                regions = np.vstack([regions, geometry.around_hands(keypoints, xyxy, _CROP_TORSOS[variant])])
+                views.append(self._look_closely(frame, regions[-1], not mirrored))
+            if self._held:
+                self._in_hand[name] = self._held.find(frame, keypoints, xyxy, mirrored)
+        found = self._merged([self._look_around(frame, people, view, regions), *views])
+        for name, in_hand in self._in_hand.items():
+            found += in_hand.carried_by(people.keypoints[people.ids.index(name)], frame.size)
+        return found
 
-    def _look_around(self, frame: Frame, people: People, regions: Array) -> Boxes:
-        """While only the people change, the room holds what it held, except in the `regions` that get a close look."""
+    def _look_around(self, frame: Frame, people: People, view: View, regions: Array) -> Boxes:
+        """While it can, the room holds what it held, except in the `regions` that get a close look."""
         picture, last = Thumbnail(frame.bgr), self._room
-        kept_ns = _ROOM_KEPT_NS * bool(len(regions)) if len(people) else _EMPTY_ROOM_KEPT_NS
-        if (
-            last
-            and 0 < frame.stamp_ns - last.stamp_ns < kept_ns
-            and len(people) == len(last.people_xyxy)
-            and not picture.differs(last.picture, np.vstack([people.xyxy, last.people_xyxy]), _SHADOWS * len(regions))
-        ):
-            inside = geometry.intersections(last.found.xyxy, regions).max(axis=1, initial=0)
-            return last.found.take(inside < 0.8 * geometry.areas(last.found.xyxy))
+        if last and self._stands(last, frame.stamp_ns, picture, people):
+            xyxy = view.since(last.view).move(last.found.xyxy) if len(people) else last.found.xyxy
+            kept = last.found._replace(xyxy=geometry.clip_to(xyxy, frame.size))
+            inside = geometry.intersections(kept.xyxy, regions).max(axis=1, initial=0)
+            return kept.take(inside < 0.8 * geometry.areas(kept.xyxy))
         number = last.number + 1 if last else 1
         mirrored, variant = _variety(number)
         found = self._network.whole(frame.bgr, self._settings.detector_threshold, _WHOLE_PX[variant], mirrored)
-        self._room = _Room(number, frame.stamp_ns, picture, people.xyxy, found)
+        self._room = _Room(number, frame.stamp_ns, picture, people.xyxy, view, found)
         return found
+
+    def _stands(self, room: _Room, stamp_ns: int, picture: Thumbnail, people: People) -> bool:
+        """A look at the room lasts a moment whatever changes, and longer while only the people do."""
+        age_ns = stamp_ns - room.stamp_ns
+        if age_ns <= 0 or bool(len(people)) != bool(len(room.people_xyxy)) or not picture.fits(room.picture):
+            return False
+        if not len(people):
+            return age_ns < _EMPTY_ROOM_KEPT_NS and not picture.differs(room.picture, people.xyxy)
+        if not self._settings.hand_crops or age_ns >= _ROOM_KEPT_NS:
+            return False
+        return age_ns < _CHANGED_ROOM_KEPT_NS or not picture.differs(
+            room.picture, np.vstack([people.xyxy, room.people_xyxy]), _SHADOWS * len(people)
+        )
 
     def _look_closely(self, frame: Frame, region: Array, mirrored: bool) -> Boxes:
         side_px = region[2] - region[0]

@@ -27,15 +27,16 @@ class KeypointFlow:
         self._points = ((keypoints[:, :2] - (x1, y1)) * self._zoom).astype(np.float32)
         self._seen = keypoints[:, 2] >= geometry.SEEN
 
-    def at(self, bgr: Array) -> Boxes | None:
-        """The person in a later frame. None where a wrist is lost or moves fast, so that the network must look."""
+    def at(self, bgr: Array, wrists_needed: bool) -> Boxes | None:
+        """The person in a later frame. None where most joints, or a needed wrist, are lost or move fast."""
         moved, found, error = cv2.calcOpticalFlowPyrLK(
             self._key, self._grey(bgr), self._points, self._points.copy(), winSize=(11, 11), maxLevel=2
         )
         shifts = (moved - self._points) / self._zoom
         followed = self._seen & (found.ravel() > 0) & (error.ravel() < _MOST_ERROR_LEVELS)
         followed &= np.abs(shifts).max(axis=1) < self._most_travel_px
-        if 2 * followed.sum() <= self._seen.sum() or (self._seen & ~followed)[geometry.WRISTS].any():
+        wrist_lost = (self._seen & ~followed)[geometry.WRISTS].any()
+        if 2 * followed.sum() <= self._seen.sum() or (wrist_lost and wrists_needed):
             return None
         overall = shifts[followed].mean(axis=0)
         keypoints = self._person.extras.copy()

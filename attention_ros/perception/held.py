@@ -3,8 +3,10 @@
 A hand hides what it holds, and a third of what people handle has no COCO class, so YOLO alone misses much of it.
 """
 
-from typing import Literal
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
+import numpy as np
 from pydantic import BaseModel
 
 from attention_ros import geometry
@@ -12,7 +14,7 @@ from attention_ros.perception import weights
 from attention_ros.perception.patches import CROP_TORSOS, Backbone, Crop, Patches
 from attention_ros.perception.yolo import strongest
 from attention_ros.runtime import WeightsFile
-from attention_ros.scene import HELD, Frame, Objects, People
+from attention_ros.scene import HELD, Array, Frame, Objects
 from attention_ros.settings import DetectorSettings
 
 _THRESHOLD = 0.08
@@ -25,6 +27,21 @@ class Card(BaseModel):
     version: Literal[1]
 
 
+class InHand(NamedTuple):
+    """What was found at one person's hands, and where their palms were then."""
+
+    found: Objects
+    palms: Array
+
+    def carried_by(self, keypoints: Array, size: tuple[int, int]) -> Objects:
+        """Each box goes with its nearer palm. Between this person's turns, no box would mean empty hands."""
+        palms, xyxy = geometry.hands(keypoints), self.found.xyxy
+        shifts = (palms - self.palms)[:, :2] * (np.minimum(palms, self.palms)[:, 2:] > 0)
+        nearer = np.linalg.norm(geometry.centres(xyxy)[:, None] - self.palms[:, :2], axis=-1).argmin(axis=1)
+        moved = geometry.clip_to(xyxy + np.tile(shifts[nearer], 2), size).round(1)
+        return replace(self.found, xyxy=moved)[geometry.areas(moved) > 4]
+
+
 class HeldFinder:
     """A small head on frozen DINOv2. Each patch says whether it lies on the thing, and how far that reaches."""
 
@@ -34,12 +51,10 @@ class HeldFinder:
         self._head = file.session
         self._backbone = Backbone(settings)
 
-    def find(self, frame: Frame, people: People, mirrored: bool) -> Objects:
-        found = Objects.empty()
-        for keypoints, xyxy in zip(people.keypoints, people.xyxy, strict=True):
-            crop = Crop(geometry.around_hands(keypoints, xyxy, CROP_TORSOS), mirrored)
-            found += self.boxes(self._backbone.describe(frame.bgr, crop, keypoints), crop, frame.size)
-        return found
+    def find(self, frame: Frame, keypoints: Array, person_xyxy: Array, mirrored: bool) -> InHand:
+        crop = Crop(geometry.around_hands(keypoints, person_xyxy, CROP_TORSOS), mirrored)
+        found = self.boxes(self._backbone.describe(frame.bgr, crop, keypoints), crop, frame.size)
+        return InHand(found, geometry.hands(keypoints))
 
     def boxes(self, patches: Patches, crop: Crop, size: tuple[int, int]) -> Objects:
         """The patches that agree on a box vote for its place.

@@ -21,7 +21,7 @@ _SEARCH_PX, _BRIEF_SEARCH_PX = 640, 512
 _SEARCH_PERIOD_S = 0.8
 _EMPTY_SEARCH_PERIOD_S = 0.35
 _UNCHANGED_SEARCH_PERIOD_S = 5.0
-_FLOW_S = 0.09
+_FLOW_S, _FAST_FLOW_S = 0.11, 0.045
 _BY_FLOW = -1  # in place of the class, which is otherwise always that of a person
 _FOLLOW_THRESHOLD = 0.12
 _FOLLOW_LOST_S = 0.5
@@ -47,7 +47,8 @@ class _Track:
         self.xyxy, self.seen_s = xyxy, time_s
 
     def by_flow(self, bgr: Array, time_s: float) -> Boxes | None:
-        return self.flow.at(bgr) if self.flow and self.id and time_s - self.measured_s < _FLOW_S else None
+        age_s = time_s - self.measured_s
+        return self.flow.at(bgr, age_s > _FAST_FLOW_S) if self.flow and self.id and age_s < _FLOW_S else None
 
     def alive(self, time_s: float) -> bool:
         if not self.id:

@@ -17,6 +17,7 @@ from platformdirs import user_cache_path
 from attention_ros import clock, geometry, models
 from attention_ros.errors import UserError
 from attention_ros.hashing import sha256
+from attention_ros.runtime import uses_cuda
 from attention_ros.settings import DetectorSettings, RuntimeSettings, Settings
 
 RELEASE_URL = "https://github.com/ultralytics/assets/releases/download/v8.4.0"
@@ -54,7 +55,13 @@ def find(name: str, settings: RuntimeSettings) -> Path | None:
 def onnx_file(name: str, settings: RuntimeSettings) -> Path:
     """The ONNX file for `name`, downloaded and exported first where that is needed."""
     path = obtain(name, settings)
-    return path if path.suffix.lower() == ".onnx" else _exported(path)
+    in_8_bits = _in_8_bits(name, settings)
+    return path if path.suffix.lower() == ".onnx" and not in_8_bits else _exported(path, in_8_bits)
+
+
+def _in_8_bits(name: str, settings: RuntimeSettings) -> bool:
+    """Of the YOLO models, only this one is known to keep its accuracy. A file named with its suffix runs as it is."""
+    return name == "yolo11n" and not uses_cuda(settings.device)
 
 
 def needed(settings: Settings) -> list[str]:
@@ -70,7 +77,11 @@ def fingerprint(settings: Settings) -> str:
     """Changes whenever the weights or the code that perception runs do."""
     files = [obtain(name, settings) for name in needed(settings)] + [held_head(settings)] * settings.held_objects
     files += [*sorted(Path(__file__).parent.glob("*.py")), Path(clock.__file__), Path(geometry.__file__)]
-    return hashlib.sha256("".join(map(sha256, files)).encode()).hexdigest()
+    return _digest(files, *(_in_8_bits(name, settings) for name in needed(settings)))
+
+
+def _digest(files: list[Path], *choices: bool) -> str:
+    return hashlib.sha256(repr([*map(sha256, files), *choices]).encode()).hexdigest()
 
 
 def obtain(name: str, settings: RuntimeSettings) -> Path:
@@ -100,9 +111,10 @@ def _download(file_name: str, url: str, licence: str) -> Path:
     return target
 
 
-def _exported(checkpoint: Path) -> Path:
+def _exported(checkpoint: Path, in_8_bits: bool) -> Path:
     """Exports in a child process, so that torch's memory and Ultralytics' side effects stay out of this one."""
-    target = cache_folder() / "exported" / f"{checkpoint.stem}-{sha256(checkpoint)[:16]}.onnx"
+    made_from = [checkpoint, *map(Path(__file__).with_name, ("export.py", "quantise.py", "patches.py"))]
+    target = cache_folder() / "exported" / f"{checkpoint.stem}-{_digest(made_from, in_8_bits)[:16]}.onnx"
     if target.exists():
         return target
     with FileLock(f"{target}.lock"), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
@@ -110,7 +122,7 @@ def _exported(checkpoint: Path) -> Path:
             _log.warning("Exporting %s to ONNX. This happens once.", checkpoint)
             copy = Path(shutil.copyfile(checkpoint, Path(scratch, f"model{checkpoint.suffix.lower()}")))
             child = subprocess.run(
-                [sys.executable, "-m", "attention_ros.perception.export", str(copy)],
+                [sys.executable, "-m", "attention_ros.perception.export", str(copy), *["int8"] * in_8_bits],
                 env={**os.environ, "YOLO_CONFIG_DIR": scratch},
                 capture_output=True,
                 text=True,

@@ -10,7 +10,7 @@ import numpy as np
 from attention_ros import geometry
 from attention_ros.errors import UserError
 from attention_ros.perception import weights
-from attention_ros.runtime import open_session
+from attention_ros.runtime import open_session, uses_cuda
 from attention_ros.scene import KEYPOINTS, Array
 from attention_ros.settings import RuntimeSettings
 
@@ -42,7 +42,7 @@ def strongest(xyxy: Array, scores: Array, overlap: float) -> Array:
 class Yolo:
     def __init__(self, name: str, task: Literal["pose", "detect"], settings: RuntimeSettings) -> None:
         path = weights.onnx_file(name, settings)
-        self._session = open_session(path, settings.threads, cuda=settings.device == "auto")
+        self._session = open_session(path, settings.threads, uses_cuda(settings.device))
         metadata = self._session.get_modelmeta().custom_metadata_map
         if metadata.get("task") != task:
             found = metadata.get("task", "no Ultralytics task")

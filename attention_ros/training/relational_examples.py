@@ -46,7 +46,7 @@ def examples_from(observations: Sequence[Observation], labels: Sequence[Label]) 
                 overlap = geometry.iou(window.candidates.objects.xyxy, truth).max(axis=1, initial=0)
                 features = describe(window)
                 yield Example(
-                    features._replace(candidates=features.candidates.astype(np.float16)),
+                    features._replace(candidates=features.candidates.astype(np.float16), held=None),
                     np.interp(overlap, _RIGHT_IOU, (0, 1)).astype(np.float32),
                     label.phase if len(label.attended) else "none",
                     label.task,

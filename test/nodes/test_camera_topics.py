@@ -127,13 +127,13 @@ def test_depth_is_passed_on_in_metres_and_without_it_colour_goes_on_and_says_why
             assert len(depths) == before
 
 
-def test_an_empty_unchanged_room_is_passed_on_five_times_a_second_and_any_change_at_once(probe):
+def test_an_empty_room_is_passed_on_five_times_a_second_or_ten_while_it_changes(probe):
     driver, states = probe.publisher(RAW), probe.publisher(topics.STATE)
     probe.up("--nodes", "camera", "--source", f"{probe.namespace}/driver/image")
     heard, sent, state, flicker = probe.hear(topics.IMAGE), [], topics.NO_PERSON, 0
 
     def send():
-        image = probe.writer.image(np.full((48, 64, 3), flicker * (len(sent) % 2), np.uint8), probe.header())
+        image = probe.writer.image(np.full((48, 64, 3), flicker * len(sent) % 256, np.uint8), probe.header())
         sent.append(stamp_of(image))
         driver.publish(image)
         states.publish(probe.writer.text(state))
@@ -143,7 +143,7 @@ def test_an_empty_unchanged_room_is_passed_on_five_times_a_second_and_any_change
 
     with probe.repeating(send, 0.05):
         probe.until(lambda: gaps().min() >= 3)
-        flicker = 200
-        probe.until(lambda: gaps().max() == 1)
+        flicker = 37
+        probe.until(lambda: set(gaps()) == {2})
         flicker, state = 0, topics.IDLE
         probe.until(lambda: gaps().max() == 1)

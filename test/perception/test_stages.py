@@ -6,11 +6,12 @@ from importlib import resources
 import cv2
 import numpy as np
 import pytest
-from scenes import person
+from scenes import STILL, person, shifted
 
 from attention_ros import geometry
 from attention_ros.io.labels import read_labels
 from attention_ros.io.sources import open_source
+from attention_ros.perception import weights
 from attention_ros.perception.change import Thumbnail
 from attention_ros.perception.detector import DetectorStage
 from attention_ros.perception.flow import KeypointFlow
@@ -18,6 +19,7 @@ from attention_ros.perception.motion import CameraMotion
 from attention_ros.perception.patches import Crop
 from attention_ros.perception.pose import PoseStage
 from attention_ros.perception.yolo import Boxes
+from attention_ros.pipeline import perceive
 from attention_ros.scene import HELD, Frame, People, View
 from attention_ros.settings import Settings
 
@@ -107,17 +109,28 @@ def test_in_an_empty_room_a_changed_picture_is_looked_at_afresh(clip):
     assert (again.labels, again.xyxy.tolist()) == (first.labels, first.xyxy.tolist())
 
 
-def test_with_someone_there_the_room_is_kept_only_while_it_is_unchanged(clip):
+def test_with_someone_there_the_room_is_kept_for_a_moment_or_while_it_is_unchanged(clip):
     frame, detector = clip[0][0], DetectorStage(Settings(held_objects=False))
-    people = PoseStage(Settings()).step(frame).people
+    people, lower = PoseStage(Settings()).step(frame).people, np.roll(frame.bgr, 20, axis=0)
 
-    def fridge(look, bgr):
-        found = detector.look(Frame(0, look * 200_000_000, bgr), people)
+    def fridge(time_s, bgr, view=STILL):
+        found = detector.look(Frame(0, round(time_s * 1e9), bgr), people, view)
         return found.xyxy[found.labels.index("refrigerator")]
 
     first = fridge(0, frame.bgr)
-    assert fridge(1, frame.bgr).tolist() == first.tolist()
-    assert fridge(2, np.roll(frame.bgr, 20, axis=0))[1] == pytest.approx(first[1] + 20, abs=8)
+    assert fridge(0.2, lower, View(0, 20)) == pytest.approx(shifted(first, 0, 20))
+    assert fridge(0.4, frame.bgr).tolist() == first.tolist()
+    assert fridge(0.6, lower)[1] == pytest.approx(first[1] + 20, abs=8)
+
+
+def test_eight_bits_find_the_same_boxes_as_the_file_as_it_is(clip):
+    whole = Settings(detector_weights="yolo11n.onnx", held_objects=False)
+    assert weights.fingerprint(whole) != weights.fingerprint(Settings(held_objects=False))
+    frame = Frame(0, 0, cv2.resize(clip[32][0].bgr[:, ::-1], None, fx=1.3, fy=1.3))
+    exact, quick = (next(perceive([frame], settings))[1] for settings in (whole, Settings(held_objects=False)))
+    assert exact.detections.scores.tolist() != quick.detections.scores.tolist()
+    strong = exact.detections[exact.detections.scores > 0.4]
+    assert geometry.iou(strong.xyxy, quick.detections.xyxy).max(axis=1).min() > 0.6
 
 
 @pytest.mark.parametrize("someone_there", [False, True])
@@ -136,7 +149,7 @@ def test_flow_moves_the_keypoints_with_the_picture_or_gives_up(clip, shift_px, f
     frame = clip[20][0]  # At first a wrist is on the picture's edge.
     people = PoseStage(Settings()).step(frame).people
     flow = KeypointFlow(frame.bgr, Boxes(people.xyxy, people.scores, np.zeros(1), people.keypoints))
-    moved = flow.at(np.roll(frame.bgr, shift_px, axis=1))
+    moved = flow.at(np.roll(frame.bgr, shift_px, axis=1), wrists_needed=True)
     assert (moved is not None) == followed
     if followed:
         assert moved.extras - people.keypoints == pytest.approx(np.tile((shift_px, 0, 0), (1, 17, 1)), abs=1)

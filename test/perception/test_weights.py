@@ -103,5 +103,5 @@ def test_a_first_run_in_a_new_home_exports_the_weights_and_attempts_no_connectio
     )
     run = subprocess.run([sys.executable, "-c", script, clip, TEST_WEIGHTS], env=clean, capture_output=True, text=True)
     assert run.stdout == "1\n", run.stderr
-    assert (tmp_path / "sockets").read_text().splitlines() == ["watching"] * 3
-    assert len(list((tmp_path / "home").rglob("exported/*.onnx"))) == 2
+    assert (tmp_path / "sockets").read_text().splitlines() == ["watching"] * 4
+    assert len(list((tmp_path / "home").rglob("exported/*.onnx"))) == 3
