@@ -24,7 +24,7 @@
     # Play a recording again and again.
     # loop: false
 
-    # Pass on five frames a second while nobody is in view and nothing changes.
+    # Pass on only four to eight frames a second while nobody is in view.
     # doze: true
 
     # A tracks file of the source, replayed in place of the pose and detector nodes.

@@ -10,15 +10,15 @@ from attention_ros.messages.write import Message
 from attention_ros.perception.change import Thumbnail
 from attention_ros.scene import Frame
 
-_PERIOD_S = 0.19
-_GLANCE_S = 0.09
+_LONGEST_GAP_S = 0.3
+_GLANCE_S = 0.125
 _SETTLE_S = 1.0
 
 
 class Doze:
     """Carrying a picture to the nodes costs more than they spend on it while nobody is in view.
 
-    So after a second of `no_person`, five frames a second are passed on, or ten while the picture changes.
+    So after a second of `no_person`, about four frames a second are passed on, or eight while the picture changes.
     """
 
     def __init__(self) -> None:
@@ -35,8 +35,10 @@ class Doze:
             return False
         if now_s - self._glanced_s < _GLANCE_S:
             return True
-        picture, self._glanced_s = Thumbnail(frame.bgr), now_s
-        if self._passed and now_s - self._passed_s < _PERIOD_S and not picture.differs(self._passed, np.empty((0, 4))):
+        next_glance_s, self._glanced_s = 2 * now_s - self._glanced_s, now_s
+        can_wait = next_glance_s - self._passed_s <= _LONGEST_GAP_S
+        picture = Thumbnail(frame.bgr)
+        if self._passed and can_wait and not picture.differs(self._passed, np.empty((0, 4))):
             return True
         self._passed, self._passed_s = picture, now_s
         return False

@@ -32,7 +32,7 @@ class CameraNodeSettings(NodeSettings):
     depth: str = Field("", pattern=TOPIC_PATTERN, description="Registered depth topic, where the source is a topic.")
     camera_info: str = Field("", pattern=TOPIC_PATTERN, description="CameraInfo topic, where the source is a topic.")
     loop: bool = Field(False, description="Play a recording again and again.")
-    doze: bool = Field(True, description="Pass on five frames a second while nobody is in view and nothing changes.")
+    doze: bool = Field(True, description="Pass on only four to eight frames a second while nobody is in view.")
     tracks: str = Field(
         "", description="A tracks file of the source, replayed in place of the pose and detector nodes."
     )

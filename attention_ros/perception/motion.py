@@ -40,6 +40,11 @@ class CameraMotion:
             self._take_key(grey, time_s, picture.outside(people_xyxy))
         return self._view
 
+    def pause(self) -> View:
+        """In place of `step` while nobody is in view, when no message could carry the motion."""
+        self._key = None
+        return self._view
+
     def _take_key(self, grey: Array, time_s: float, background: Array) -> None:
         self._corners = cv2.goodFeaturesToTrack(grey, 40, 0.01, 8, mask=background)
         self._key, self._key_time_s, self._key_view = grey, time_s, self._view

@@ -59,7 +59,7 @@ class _Track:
 class PoseStage:
     """Follows each person in a small crop, and searches the whole frame for newcomers when it changes.
 
-    The network sees a person ten times a second, and in every frame while a hand moves fast; optical flow does the
+    The network sees a person eight times a second, and 15 times while a hand moves fast; optical flow does the
     rest. A crop costs under a quarter of the whole frame, so from five people up the whole frame is used instead.
     """
 
@@ -84,7 +84,7 @@ class PoseStage:
         thumbnail = Thumbnail(frame.bgr)
         found = self._find(frame.bgr, thumbnail, time_s)
         people = People.empty() if found is None else self._identify(found, frame.bgr, time_s)
-        view = self._motion.step(thumbnail, time_s, people.xyxy)
+        view = self._motion.step(thumbnail, time_s, people.xyxy) if self._tracks else self._motion.pause()
         return Observation(frame.index, frame.stamp_ns, frame.size, people, view=view)
 
     def _find(self, bgr: Array, thumbnail: Thumbnail, time_s: float) -> Boxes | None:

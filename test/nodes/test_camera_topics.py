@@ -127,7 +127,7 @@ def test_depth_is_passed_on_in_metres_and_without_it_colour_goes_on_and_says_why
             assert len(depths) == before
 
 
-def test_an_empty_room_is_passed_on_five_times_a_second_or_ten_while_it_changes(probe):
+def test_an_empty_room_is_passed_on_four_times_a_second_or_eight_while_it_changes(probe):
     driver, states = probe.publisher(RAW), probe.publisher(topics.STATE)
     probe.up("--nodes", "camera", "--source", f"{probe.namespace}/driver/image")
     heard, sent, state, flicker = probe.hear(topics.IMAGE), [], topics.NO_PERSON, 0
@@ -141,7 +141,7 @@ def test_an_empty_room_is_passed_on_five_times_a_second_or_ten_while_it_changes(
     def gaps():
         return np.diff([sent.index(stamp_of(each)) for each in probe.more(heard, 5)])
 
-    with probe.repeating(send, 0.05):
+    with probe.repeating(send, 0.07):
         probe.until(lambda: gaps().min() >= 3)
         flicker = 37
         probe.until(lambda: set(gaps()) == {2})
