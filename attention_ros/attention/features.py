@@ -14,8 +14,6 @@ from attention_ros.attention.classes import number_of
 from attention_ros.attention.window import Window
 from attention_ros.scene import Array
 
-_HELD_FITS = 8
-
 
 class Held(NamedTuple):
     """Each candidate's fit to the latest class-free boxes, (N,), and the score of the best of those."""
@@ -176,7 +174,7 @@ def _held(evidence: Array, body: _Body, xyxy: Array) -> tuple[Array, Array, Held
     near = geometry.gaps(xyxy[:, None], body.hands[-1]).min(axis=1) < 1.2
     rows = np.flatnonzero(evidence["held"] & near)
     if not len(rows):
-        return np.zeros((_HELD_FITS, len(xyxy))), np.zeros(4), None
+        return np.zeros((8, len(xyxy))), np.zeros(4), None
     steady = evidence["lasting"] * np.minimum(evidence["age_s"] / 1.5, 1)
     weights = np.array([evidence["score"], evidence["recent"] * evidence["hit_rate"], steady])[:, rows]
     shared, area = geometry.intersections(xyxy[rows], xyxy), geometry.areas(xyxy) + 1e-6

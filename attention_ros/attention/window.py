@@ -2,7 +2,7 @@
 
 import itertools
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
@@ -91,16 +91,17 @@ class History:
         now = present[-1]
         chosen = [present[index] for index in sampled([snapshot.moment.time_s for snapshot in present])[::-1]]
         motions = [now.moment.view.since(then.moment.view) for then in chosen]
-        scales = np.array([motion.scale for motion in motions])[:, None, None]
-        shifts = np.array([(motion.x, motion.y) * 2 for motion in motions])[:, None]
         places = [(then.moment, then.moment.people.ids.index(person_id)) for then in chosen]
-
-        person_xyxy = np.array([moment.people.xyxy[row] for moment, row in places]) * scales[:, 0] + shifts[:, 0]
-        keypoints = np.array([moment.people.keypoints[row] for moment, row in places])
-        keypoints[..., :2] = keypoints[..., :2] * scales + shifts[..., :2]
-        torsos_px = np.array([moment.torso_px[row] for moment, row in places]) * scales[:, 0, 0]
         ids = now.candidates.objects.ids
-        xyxy = np.array([then.xyxy_of(ids) for then in chosen]) * scales + shifts
+
+        def moved(each_frame: Iterable[Array]) -> Array:
+            return np.array([motion.move(pixels) for motion, pixels in zip(motions, each_frame, strict=True)])
+
+        person_xyxy = moved(moment.people.xyxy[row] for moment, row in places)
+        keypoints = np.array([moment.people.keypoints[row] for moment, row in places])
+        keypoints[..., :2] = moved(keypoints[..., :2])
+        torsos_px = np.array([moment.torso_px[row] for moment, row in places]) * [motion.scale for motion in motions]
+        xyxy = moved(then.xyxy_of(ids) for then in chosen)
         for later in range(FRAMES - 1, 0, -1):
             np.copyto(xyxy[later - 1], xyxy[later], where=np.isnan(xyxy[later - 1]))
         torso_px = np.sort(torsos_px)[FRAMES // 2]

@@ -1,5 +1,6 @@
 """The attention node's depth: each people message, joined to the depth of its picture."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -11,13 +12,13 @@ from attention_ros.scene import Depth, Observation
 
 _MOST_KEPT, _MOST_BYTES = 16, 128 << 20
 _FLOWING_S = 0.5
-_PATIENCE_TICKS = 2
+_PATIENCE_S = 0.05
 
 
 class DepthJoin:
     """Depth leaves the camera node before the picture's people are found, so it is nearly always here first.
 
-    While depth flows, people wait for theirs until the next people or the second tick, and then go on without.
+    While depth flows, people wait for theirs until the next people, or for a moment, and then go on without.
     """
 
     def __init__(self, node: StageNode[Any], callback: Callable[[Message, Message | None], None]) -> None:
@@ -25,7 +26,7 @@ class DepthJoin:
         self._kept: dict[int, Message] = {}
         self._info: Message | None = None
         self._waiting: Message | None = None
-        self._waited_ticks = 0
+        self._offered_s = 0.0
         self._inputs = (
             node.listen(topics.DEPTH.name, [topics.DEPTH.type], self._on_depth, depth=5),
             node.listen(topics.CAMERA_INFO.name, [topics.CAMERA_INFO.type], self._on_info),
@@ -41,13 +42,12 @@ class DepthJoin:
 
     def offer(self, people: Message) -> None:
         self._release()
-        self._waiting, self._waited_ticks = people, 0
+        self._waiting, self._offered_s = people, time.monotonic()
         if not self.flowing or stamp_of(people) in self._kept:
             self._release()
 
     def tick(self) -> None:
-        self._waited_ticks += 1
-        if self._waited_ticks >= _PATIENCE_TICKS:
+        if time.monotonic() - self._offered_s >= _PATIENCE_S:
             self._release()
 
     def decoded(self, people: Message, observation: Observation, depth: Message | None) -> Depth | None:

@@ -1,6 +1,5 @@
 """The detector stage: candidate objects, weak ones included, from the whole frame and from around the hands."""
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +48,6 @@ class DetectorStage:
         self._held = HeldFinder(settings) if settings.held_objects else None
         self.pace = Pace(settings.detector_rate_hz)
         self._room: _Room | None = None
-        self._looks: Counter[str] = Counter()
         self._in_hand: dict[str, InHand] = {}
 
     def step(self, frame: Frame, people: People, view: View = _STILL) -> Objects | None:
@@ -58,11 +56,10 @@ class DetectorStage:
 
     def look(self, frame: Frame, people: People, view: View = _STILL) -> Objects:
         close = self.pace.look(frame.stamp_ns, people)
-        self._looks = Counter({name: self._looks[name] + (name in close.ids) for name in people.ids})
         self._in_hand = {name: kept for name, kept in self._in_hand.items() if name in people.ids}
         regions, views = np.empty((0, 4)), []
         for name, keypoints, xyxy in zip(close.ids, close.keypoints, close.xyxy, strict=True):
-            mirrored, variant = _variety(self._looks[name])
+            mirrored, variant = _variety(self.pace.turns_of(name))
             if self._settings.hand_crops:
                 regions = np.vstack([regions, geometry.around_hands(keypoints, xyxy, _CROP_TORSOS[variant])])
                 views.append(self._look_closely(frame, regions[-1], not mirrored))

@@ -1,19 +1,31 @@
-"""Run as a child process: turns one checkpoint into an ONNX file beside it. A second argument asks for 8 bits."""
+"""Run as a child process: turns one checkpoint into an ONNX file beside it. A second argument names a saving."""
 
 import sys
 from pathlib import Path
+from typing import Any
 
 from attention_ros.perception import quantise
 from attention_ros.perception.patches import CROP_PX
+from attention_ros.perception.weights import COARSE, INT8
 
 
-def export_yolo(checkpoint: Path, in_8_bits: bool) -> None:
+def export_yolo(checkpoint: Path, saving: str) -> None:
     from ultralytics import YOLO
 
     if checkpoint.suffix == ".pt":
-        YOLO(str(checkpoint)).export(format="onnx", dynamic=True, simplify=False, opset=17, device="cpu")
-    if in_8_bits:
+        network = YOLO(str(checkpoint))
+        if saving == COARSE:
+            _drop_finest_scale(network.get_submodule("model.model")[-1])
+        network.export(format="onnx", dynamic=True, simplify=False, opset=17, device="cpu")
+    if saving == INT8:
         quantise.yolo(checkpoint.with_suffix(".onnx"))
+
+
+def _drop_finest_scale(head: Any) -> None:
+    """A pose head's stride of 8 pixels takes a quarter of the time, and finds hardly anyone whom the others miss."""
+    head.nl -= 1
+    for name in ("f", "stride", "cv2", "cv3", "cv4"):
+        setattr(head, name, getattr(head, name)[1:])
 
 
 def export_backbone(checkpoint: Path) -> None:
@@ -38,4 +50,4 @@ if __name__ == "__main__":
     if given.suffix == ".safetensors":
         export_backbone(given)
     else:
-        export_yolo(given, in_8_bits=len(sys.argv) > 2)
+        export_yolo(given, sys.argv[2])

@@ -19,6 +19,7 @@ class _Turn(NamedTuple):
     """A person's newest close look."""
 
     look: int
+    number: int  # among their own
     stamp_ns: int
     places: Array
 
@@ -52,8 +53,11 @@ class Pace:
         self._looked_ns, self._looks, self._repeats = stamp_ns, self._looks + 1, 0
         self._turns = {name: turn for name, turn in self._turns.items() if name in people.ids}
         for name, places in zip(chosen.ids, _places(chosen), strict=True):
-            self._turns[name] = _Turn(self._looks, stamp_ns, places)
+            self._turns[name] = _Turn(self._looks, self.turns_of(name) + 1, stamp_ns, places)
         return chosen
+
+    def turns_of(self, person_id: str) -> int:
+        return self._turns[person_id].number if person_id in self._turns else 0
 
     def _due(self, stamp_ns: int, people: People) -> list[int]:
         """The rows of those who have stirred or waited long, the longest wait first."""

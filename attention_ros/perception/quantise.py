@@ -9,7 +9,6 @@ import numpy as np
 import onnx
 import onnxruntime
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_dynamic, quantize_static
-from ultralytics.utils import ASSETS
 
 from attention_ros.io.video import VideoSource
 from attention_ros.scene import Array
@@ -29,7 +28,10 @@ def transformer(path: Path) -> None:
 def yolo(path: Path) -> None:
     """Rewrites the file. Its activations get the ranges that they have on pictures that every install holds."""
     folded = _folded(path)
-    graph = onnx.load(folded).graph
+    model = onnx.load(folded)
+    graph = model.graph
+    _spell_out_softmax(graph)
+    onnx.save(model, folded)
     quantize_static(
         folded,
         path,
@@ -50,6 +52,18 @@ def _folded(path: Path) -> Path:
     options.optimized_model_filepath = str(folded)
     onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
     return folded
+
+
+def _spell_out_softmax(graph: onnx.GraphProto) -> None:
+    """ONNX Runtime transposes for a softmax over the 16 bins of a box's side, which takes a tenth of the time."""
+    for place, node in enumerate(graph.node):
+        if node.name.endswith("/dfl/Softmax"):
+            powers, axes, total = (f"{node.name}/{part}" for part in ("powers", "axes", "total"))
+            graph.initializer.append(onnx.numpy_helper.from_array(np.array([node.attribute[0].i]), axes))
+            graph.node.insert(place, onnx.helper.make_node("Exp", node.input, [powers], powers))
+            graph.node.insert(place + 1, onnx.helper.make_node("ReduceSum", [powers, axes], [total], total))
+            node.CopyFrom(onnx.helper.make_node("Div", [powers, total], node.output, node.name))
+            return
 
 
 def _after_last_activation(graph: onnx.GraphProto) -> list[str]:
@@ -75,6 +89,8 @@ class _Calibration(CalibrationDataReader):
 
 def _crops() -> Iterator[Array]:
     """Of Ultralytics' sample photographs and of the demo clip."""
+    from ultralytics.utils import ASSETS  # slow to import, and DINOv2 has no need of it
+
     photographs = [cv2.imread(str(path)) for path in sorted(ASSETS.glob("*.jpg"))]
     renders = [frame.bgr for frame in itertools.islice(VideoSource(_DEMO), 0, None, 25)]
     rng = np.random.default_rng(0)

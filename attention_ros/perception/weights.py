@@ -23,6 +23,7 @@ from attention_ros.settings import DetectorSettings, RuntimeSettings, Settings
 RELEASE_URL = "https://github.com/ultralytics/assets/releases/download/v8.4.0"
 BACKBONE = "dinov2-small"
 BACKBONE_URL = "https://huggingface.co/facebook/dinov2-small/resolve/main/model.safetensors"
+INT8, COARSE = "int8", "coarse"
 _TIMEOUT_S = 10
 _SUFFIXES = (".onnx", ".pt", ".safetensors")
 _log = logging.getLogger(__name__)
@@ -55,13 +56,13 @@ def find(name: str, settings: RuntimeSettings) -> Path | None:
 def onnx_file(name: str, settings: RuntimeSettings) -> Path:
     """The ONNX file for `name`, downloaded and exported first where that is needed."""
     path = obtain(name, settings)
-    in_8_bits = _in_8_bits(name, settings)
-    return path if path.suffix.lower() == ".onnx" and not in_8_bits else _exported(path, in_8_bits)
+    saving = _saving(name, settings)
+    return path if path.suffix.lower() == ".onnx" and saving != INT8 else _exported(path, saving)
 
 
-def _in_8_bits(name: str, settings: RuntimeSettings) -> bool:
-    """Of the YOLO models, only this one is known to keep its accuracy. A file named with its suffix runs as it is."""
-    return name == "yolo11n" and not uses_cuda(settings.device)
+def _saving(name: str, settings: RuntimeSettings) -> str:
+    """Only these two are known to keep their accuracy. A file named with its suffix runs as it is."""
+    return "" if uses_cuda(settings.device) else {"yolo11n": INT8, "yolo11n-pose": COARSE}.get(name, "")
 
 
 def needed(settings: Settings) -> list[str]:
@@ -77,10 +78,10 @@ def fingerprint(settings: Settings) -> str:
     """Changes whenever the weights or the code that perception runs do."""
     files = [obtain(name, settings) for name in needed(settings)] + [held_head(settings)] * settings.held_objects
     files += [*sorted(Path(__file__).parent.glob("*.py")), Path(clock.__file__), Path(geometry.__file__)]
-    return _digest(files, *(_in_8_bits(name, settings) for name in needed(settings)))
+    return _digest(files, *(_saving(name, settings) for name in needed(settings)))
 
 
-def _digest(files: list[Path], *choices: bool) -> str:
+def _digest(files: list[Path], *choices: str) -> str:
     return hashlib.sha256(repr([*map(sha256, files), *choices]).encode()).hexdigest()
 
 
@@ -111,10 +112,10 @@ def _download(file_name: str, url: str, licence: str) -> Path:
     return target
 
 
-def _exported(checkpoint: Path, in_8_bits: bool) -> Path:
+def _exported(checkpoint: Path, saving: str) -> Path:
     """Exports in a child process, so that torch's memory and Ultralytics' side effects stay out of this one."""
     made_from = [checkpoint, *map(Path(__file__).with_name, ("export.py", "quantise.py", "patches.py"))]
-    target = cache_folder() / "exported" / f"{checkpoint.stem}-{_digest(made_from, in_8_bits)[:16]}.onnx"
+    target = cache_folder() / "exported" / f"{checkpoint.stem}-{_digest(made_from, saving)[:16]}.onnx"
     if target.exists():
         return target
     with FileLock(f"{target}.lock"), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
@@ -122,7 +123,7 @@ def _exported(checkpoint: Path, in_8_bits: bool) -> Path:
             _log.warning("Exporting %s to ONNX. This happens once.", checkpoint)
             copy = Path(shutil.copyfile(checkpoint, Path(scratch, f"model{checkpoint.suffix.lower()}")))
             child = subprocess.run(
-                [sys.executable, "-m", "attention_ros.perception.export", str(copy), *["int8"] * in_8_bits],
+                [sys.executable, "-m", "attention_ros.perception.export", str(copy), saving],
                 env={**os.environ, "YOLO_CONFIG_DIR": scratch},
                 capture_output=True,
                 text=True,

@@ -133,6 +133,17 @@ def test_eight_bits_find_the_same_boxes_as_the_file_as_it_is(clip):
     assert geometry.iou(strong.xyxy, quick.detections.xyxy).max(axis=1).min() > 0.6
 
 
+def test_the_pose_network_without_its_finest_scale_gives_the_same_person(clip):
+    whole = Settings(pose_weights="yolo11n-pose.pt")
+    assert (
+        weights.onnx_file("yolo11n-pose", whole).stat().st_size
+        < weights.onnx_file(whole.pose_weights, whole).stat().st_size
+    )
+    exact, quick = (PoseStage(settings).step(clip[32][0]).people for settings in (whole, Settings()))
+    assert len(exact) == 1
+    assert quick.keypoints == pytest.approx(exact.keypoints, abs=0.11)
+
+
 @pytest.mark.parametrize("someone_there", [False, True])
 def test_a_person_who_enters_a_still_room_is_noticed_at_once(clip, someone_there):
     (frame, _), pose = clip[0], PoseStage(Settings())
