@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from attention_ros.perception import quantise
-from attention_ros.perception.patches import CROP_PX
+from attention_ros.perception.patches import CROP_PX, GRID
 from attention_ros.perception.weights import COARSE, INT8
 
 
@@ -39,9 +39,27 @@ def export_backbone(checkpoint: Path) -> None:
     )
     if report["missing_keys"]:
         sys.exit("it does not hold DINOv2-small")
-    network.register_forward_hook(lambda module, inputs, output: output.last_hidden_state)
-    target, picture = checkpoint.with_suffix(".onnx"), torch.zeros(1, 3, CROP_PX, CROP_PX)
-    torch.onnx.export(network.eval(), (picture,), target, input_names=["picture"], opset_version=20, dynamo=False)
+
+    class Pooled(torch.nn.Module):
+        """`pooling` averages the patches' embeddings into fewer tokens."""
+
+        def __init__(self) -> None:
+            super().__init__()
+            self.network = network
+
+        def forward(self, picture: torch.Tensor, pooling: torch.Tensor) -> torch.Tensor:
+            return network.layernorm(network.encoder(pooling @ network.embeddings(picture))[0])
+
+    target = checkpoint.with_suffix(".onnx")
+    torch.onnx.export(
+        Pooled().eval(),
+        (torch.zeros(1, 3, CROP_PX, CROP_PX), torch.eye(1 + GRID * GRID)),
+        target,
+        input_names=["picture", "pooling"],
+        dynamic_axes={"pooling": {0: "tokens"}},
+        opset_version=20,
+        dynamo=False,
+    )
     quantise.transformer(target)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from attention_ros import geometry
 from attention_ros.perception import weights
+from attention_ros.perception.sharing import token_numbers
 from attention_ros.runtime import open_session
 from attention_ros.scene import Array
 from attention_ros.settings import RuntimeSettings
@@ -54,8 +55,14 @@ class Backbone:
         rgb = cv2.resize(doubled, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA)[
             :, :: -1 if crop.mirrored else 1, ::-1
         ]
-        (tokens,) = self._session.run(None, {"picture": ((rgb - _MEAN) / _SPREAD).transpose(2, 0, 1)[None]})
-        return Patches(tokens[0], _body_maps(crop, keypoints))
+        picture, body = (rgb - _MEAN) / _SPREAD, _body_maps(crop, keypoints)
+        (source,) = crop.boxes_to_grid(np.array([0, 0, bgr.shape[1], bgr.shape[0]]))
+        shown = ((source[:2] < CENTRES + 0.5) & (source[2:] > CENTRES - 0.5)).all(axis=-1)
+        groups = np.append(0, 1 + token_numbers(picture, shown, body[1]))
+        members = (np.arange(groups.max() + 1)[:, None] == groups).astype(np.float32)
+        inputs = {"picture": picture.transpose(2, 0, 1)[None], "pooling": members / members.sum(axis=1, keepdims=True)}
+        (tokens,) = self._session.run(None, inputs)
+        return Patches(tokens[0, groups], body)
 
 
 def _body_maps(crop: Crop, keypoints: Array) -> Array:
