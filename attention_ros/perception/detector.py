@@ -14,6 +14,7 @@ from attention_ros.settings import DetectorSettings
 
 MOST_DETECTIONS = 80
 _EMPTY_ROOM_KEPT_NS = 10_000_000_000
+_TREMBLING_ROOM_KEPT_NS = 1_500_000_000  # when empty, and changed by no more than _SHADOWS
 _ROOM_KEPT_NS = 700_000_000
 _CHANGED_ROOM_KEPT_NS = 300_000_000
 _SHADOWS = 0.025  # the share of the picture that one person changes around them
@@ -90,7 +91,8 @@ class DetectorStage:
         if age_ns <= 0 or bool(len(people)) != bool(len(room.people_xyxy)) or not picture.fits(room.picture):
             return False
         if not len(people):
-            return age_ns < _EMPTY_ROOM_KEPT_NS and not picture.differs(room.picture, people.xyxy)
+            share = _SHADOWS * (age_ns < _TREMBLING_ROOM_KEPT_NS)
+            return age_ns < _EMPTY_ROOM_KEPT_NS and not picture.differs(room.picture, people.xyxy, share)
         if not self._settings.hand_crops or age_ns >= _ROOM_KEPT_NS:
             return False
         return age_ns < _CHANGED_ROOM_KEPT_NS or not picture.differs(

@@ -109,6 +109,14 @@ def test_in_an_empty_room_a_changed_picture_is_looked_at_afresh(clip):
     assert (again.labels, again.xyxy.tolist()) == (first.labels, first.xyxy.tolist())
 
 
+def test_a_small_change_in_an_empty_room_waits_a_moment_for_its_look(clip):
+    detector, room = DetectorStage(Settings(held_objects=False)), clip[0][0].bgr
+    marked = cv2.rectangle(room.copy(), (20, 20), (60, 60), (0, 0, 255), cv2.FILLED)
+    frames = (Frame(0, i * 10**9, bgr) for i, bgr in enumerate([room, marked, marked]))
+    first, soon, later = (detector.step(frame, People.empty()).xyxy.tolist() for frame in frames)
+    assert first == soon != later
+
+
 def test_with_someone_there_the_room_is_kept_for_a_moment_or_while_it_is_unchanged(clip):
     frame, detector = clip[0][0], DetectorStage(Settings(held_objects=False))
     people, lower = PoseStage(Settings()).step(frame).people, np.roll(frame.bgr, 20, axis=0)
