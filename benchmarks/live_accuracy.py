@@ -1,49 +1,50 @@
 """Whether the live graph is right as often as `run`: `python benchmarks/live_accuracy.py VIDEO...`.
 
-Each video has its labels beside it, and plays in real time, so run it on a quiet machine. The surest answer counts,
-whoever gave it.
+Each video has its labels beside it, and plays in real time, so run it on a quiet machine.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
-import agreement
 import numpy as np
 import typer
 from live_graph import watched
 
+from attention_ros import analyse
+from attention_ros.evaluation.judge import judge
+from attention_ros.evaluation.metrics import accuracy_gain, summarise
+from attention_ros.evaluation.published import result_from
 from attention_ros.io.labels import read_labels
 from attention_ros.io.sources import open_source
 from attention_ros.messages import topics
-from attention_ros.messages.read import detections_from, stamp_of
+from attention_ros.messages.read import attended_from, observation_from, stamp_of
+from attention_ros.scene import Objects
 
 
-def live_answers(video):
+def live_results(video):
     """For each frame, the answer whose stamp is nearest."""
     with watched(video, "--wait-for-subscribers", 3) as graph:
         frames = graph.record(topics.IMAGE, lambda image, _: stamp_of(image))
-        answers = graph.record(topics.OBJECTS, lambda message, _: (stamp_of(message), detections_from(message)))
+        people = graph.record(topics.PEOPLE, lambda message, _: observation_from(message, None))
+        objects = graph.record(topics.OBJECTS, lambda message, _: (stamp_of(message), attended_from(message)))
         graph.until(lambda: False)
-    stamps_ns, objects = zip(*(row for _, row in answers), strict=True)
-    played_ns = np.array(stamps_ns) - frames[0][1]
-    return {frame.index: objects[np.abs(played_ns - frame.stamp_ns).argmin()] for frame in open_source(video)}
-
-
-def right(answer, attended):
-    if not len(attended):
-        return not len(answer)
-    return any(agreement.same(answer, attended[[row]]) for row in range(len(attended)))
+    attended = dict(row for _, row in objects)
+    answered = [seen for _, seen in people if seen.stamp_ns in attended]
+    played_ns = np.array([seen.stamp_ns for seen in answered]) - frames[0][1]
+    for frame in open_source(video):
+        seen = answered[np.abs(played_ns - frame.stamp_ns).argmin()]
+        yield result_from(replace(seen, index=frame.index), Objects.empty(), attended[seen.stamp_ns])
 
 
 def main(videos: list[Path]) -> None:
-    rows = []
-    for video in videos:
-        both = live_answers(video), agreement.answers_of(video)
-        for label in read_labels(video.with_suffix(".labels.jsonl")):
-            rows.append([len(label.attended) > 0, *(right(answers[label.frame], label.attended) for answers in both)])
-    verdicts = np.array(rows)
-    for name, chosen in (("accuracy", verdicts[:, 0]), ("idle accuracy", ~verdicts[:, 0])):
-        _, live, offline = verdicts[chosen].mean(axis=0)
-        print(f"{name} on {chosen.sum()} labels: live {live:.3f}, run {offline:.3f}")
+    live, offline = (
+        [judge(results(video), read_labels(video.with_suffix(".labels.jsonl"))) for video in videos]
+        for results in (live_results, analyse)
+    )
+    for name, judgements in (("live", live), ("run", offline)):
+        figures = summarise(judgements).overall
+        print(name, {key: figures[key] for key in ("accuracy", "early_accuracy", "idle_accuracy")})
+    print("live's gain in accuracy:", accuracy_gain(live, offline))
 
 
 if __name__ == "__main__":

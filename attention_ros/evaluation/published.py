@@ -77,7 +77,7 @@ class Published:
                 continue
             people_message, objects_message = (message, partner) if topic == self._people else (partner, message)
             seen = observation_from(people_message, seen)
-            yield _result(seen, candidates, attended_from(objects_message))
+            yield result_from(seen, candidates, attended_from(objects_message))
 
 
 def _topic(bag: Bag, topic: topics.Topic) -> str:
@@ -88,7 +88,7 @@ def _topic(bag: Bag, topic: topics.Topic) -> str:
     return found[0] if found else ""
 
 
-def _result(seen: Observation, candidates: Objects, attended: dict[str, Objects]) -> Result:
+def result_from(seen: Observation, candidates: Objects, attended: dict[str, Objects]) -> Result:
     ids = seen.people.ids
     attention = tuple(Attention(person_id, attended.get(person_id, Objects.empty())) for person_id in ids)
     return Result(seen, candidates, attention, ids[geometry.areas(seen.people.xyxy).argmax()] if ids else None)
