@@ -1,11 +1,15 @@
 """ONNX Runtime sessions that share a small CPU politely."""
 
+import contextlib
+import functools
+import sys
 from pathlib import Path
 from typing import TypeVar
 
 import onnxruntime
 from pydantic import BaseModel, ValidationError
 
+from attention_ros import models
 from attention_ros.errors import UserError, describe
 from attention_ros.hashing import sha256
 
@@ -15,7 +19,15 @@ _Card = TypeVar("_Card", bound=BaseModel)
 
 
 def uses_cuda(device: str) -> bool:
-    return device == "auto" and _CUDA in onnxruntime.get_available_providers()
+    return device == "auto" and _CUDA in onnxruntime.get_available_providers() and _cuda_starts()
+
+
+@functools.cache
+def _cuda_starts() -> bool:
+    """The GPU build lists CUDA even with no GPU or no libraries, and would then run the heavier exports on the CPU."""
+    with contextlib.redirect_stdout(sys.stderr):  # ONNX Runtime prints what is missing.
+        onnxruntime.preload_dlls()  # those that pip installed with PyTorch
+        return _CUDA in open_session(models.FOLDER / "held.onnx", cuda=True).get_providers()
 
 
 def open_session(path: Path, threads: int = 1, cuda: bool = False) -> onnxruntime.InferenceSession:

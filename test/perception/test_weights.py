@@ -8,6 +8,7 @@ import threading
 from importlib import resources
 from pathlib import Path
 
+import onnxruntime
 import pytest
 
 from attention_ros.errors import UserError
@@ -72,6 +73,13 @@ def test_the_named_folder_comes_before_the_environments_and_new_bytes_change_the
     (tmp_path / "yolo11n.pt").write_text("other weights")
     assert weights.find("yolo11n", settings) == tmp_path / "yolo11n.pt"
     assert weights.fingerprint(settings) != before
+
+
+@pytest.mark.filterwarnings("ignore:Specified provider")
+@pytest.mark.skipif(onnxruntime.get_device() == "GPU", reason="CUDA may really start")
+def test_a_runtime_that_lists_cuda_but_cannot_start_it_keeps_the_cpu_exports(monkeypatch):
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
+    assert weights.fingerprint(Settings()) == weights.fingerprint(Settings(device="cpu"))
 
 
 @pytest.mark.parametrize(
