@@ -96,7 +96,7 @@ def write_video(path, pictures, times_ms=None, rotation=0):
     """Nearly lossless H.264, in the container that the name asks for."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream("h264", 10, {"crf": "5", "preset": "ultrafast"})
-        stream.height, stream.width = pictures[0].shape[:2]
+        stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
         stream.codec_context.time_base = Fraction(1, 1000)
         if rotation:
             stream.set_display_rotation(rotation)

@@ -58,7 +58,8 @@ def test_the_command_writes_all_three_kinds_of_file(tmp_path, clip, tracks):
     stamps = [frame.stamp_ns for frame in frames()]
     assert [(frame.stamp_ns, frame.size) for frame in open_source(out[1])] == [(stamp, SIZE) for stamp in stamps]
     with av.open(str(out[1])) as video:
-        assert (video.streams.video[0].codec_context.name, video.streams.video[0].pix_fmt) == ("h264", "yuv420p")
+        codec = video.streams.video[0].codec_context
+        assert (codec.name, codec.pix_fmt) == ("h264", "yuv420p")
     assert out[1].read_bytes().index(b"moov") < out[1].read_bytes().index(b"mdat")
     assert [stamp_of(message) for _, message in Bag(out[2]).messages(["/attention/objects"])] == stamps
 

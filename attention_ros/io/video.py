@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 import cv2
@@ -22,6 +23,8 @@ STREAM_TIMEOUT_S = 5.0
 _log = logging.getLogger(__name__)
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 _TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # FFmpeg would draw a text file as a terminal
+# PyAV 19 needs a newer Python than Humble's. Earlier ones refuse tags that are not UTF-8, unless told otherwise.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
 def is_url(source: str) -> bool:
@@ -57,7 +60,7 @@ class VideoSource(Source):
                 self._location,
                 options={"rtsp_flags": "prefer_tcp", "max_pixels": str(MAX_PIXELS)},
                 timeout=STREAM_TIMEOUT_S if self.live else None,
-                metadata_errors="replace",
+                **_ANY_TAGS,
             )
         except av.FFmpegError as error:
             raise UserError(f"cannot open {self.name} as a video: {_reason(error)}; {remedy}") from None
@@ -74,7 +77,7 @@ class VideoSource(Source):
     def _read(self) -> Iterator[Frame | BadImage]:
         container, self._opened = self._opened or self._open(), None
         with container:
-            step_s = 1 / Fraction(container.streams.video[0].guessed_rate or 30)
+            step_s = Fraction(1) / (container.streams.video[0].guessed_rate or 30)
             converter, first_s, time_s = VideoReformatter(), None, -step_s
             for index, picture in enumerate(self._decode(container)):
                 if isinstance(picture, BadImage):

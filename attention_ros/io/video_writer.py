@@ -26,16 +26,17 @@ class VideoWriter(Output):
     def write(self, bgr: Array, time_s: float) -> None:
         """`time_s` must rise from one picture to the next."""
         stream = self._stream = self._stream or self._add_stream(bgr)
-        planes: Array = cv2.cvtColor(_fitted(bgr, stream.width, stream.height), cv2.COLOR_BGR2YUV_I420)
+        codec = stream.codec_context
+        planes: Array = cv2.cvtColor(_fitted(bgr, codec.width, codec.height), cv2.COLOR_BGR2YUV_I420)
         picture = av.VideoFrame.from_ndarray(planes, "yuv420p")
         picture.pts, picture.time_base = round(time_s * _TICKS_A_SECOND), Fraction(1, _TICKS_A_SECOND)
         self._container.mux(stream.encode(picture))
 
     def _add_stream(self, bgr: Array) -> av.VideoStream:
         stream = self._container.add_stream("h264", 30, _X264)
-        stream.height, stream.width = (side + side % 2 for side in bgr.shape[:2])
-        stream.pix_fmt = "yuv420p"
         codec = stream.codec_context
+        codec.height, codec.width = (side + side % 2 for side in bgr.shape[:2])
+        codec.pix_fmt = "yuv420p"
         codec.time_base, codec.colorspace, codec.thread_count = Fraction(1, _TICKS_A_SECOND), _BT601, 1
         return stream
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import timm
 import torch
+from huggingface_hub import constants as hub
 from torch import Tensor, nn
 from torch.nn.functional import conv2d, cross_entropy, logsigmoid, relu
 
@@ -22,6 +23,9 @@ _FIRST_LAYERS_WIDTH = 64
 _GROUPS = 4
 _DECODER_WIDTHS = (128, 64, 32, 16)
 _DICE_SMOOTHING_PX = 4.0
+
+# Some mirrors have their users set a timeout of years, on which the hub's HTTP client overflows.
+hub.HF_HUB_ETAG_TIMEOUT = min(hub.HF_HUB_ETAG_TIMEOUT, 86_400)
 
 
 class Encoder(nn.Module):

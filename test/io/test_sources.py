@@ -30,6 +30,13 @@ def test_rotation_metadata_turns_the_picture_upright(tmp_path, degrees):
     np.testing.assert_allclose(frame.bgr.astype(int), np.rot90(picture(), degrees // 90), atol=8)
 
 
+def test_a_video_whose_tags_are_not_utf8_is_read(tmp_path):
+    path = write_video(tmp_path / "a.avi", [picture()] * 2)
+    assert b"Lavf" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "Tür ".encode("cp1252")))
+    assert len(list(open_source(path))) == 2
+
+
 def test_a_change_of_resolution_within_a_video_is_followed(tmp_path):
     parts = [write_video(tmp_path / "a.h264", [picture(0, *size)] * 2).read_bytes() for size in ((32, 24), (48, 64))]
     (tmp_path / "a.h264").write_bytes(b"".join(parts))
