@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(or $(shell command -v python$(file <.python-version)),python3)
 VENV := .venv
 BIN := $(VENV)/bin
 MESSAGE_SOURCES := $(wildcard tools/vision_msgs/* attention_ros/messages/vision_msgs/*.msg)

@@ -16,7 +16,7 @@ Split = Literal["train", "test"]
 LAYOUTS: dict[Split, range] = {"test": range(40), "train": range(40, 1000)}
 ROOMS = ("kitchen", "living room")
 
-_OUTLINE = vector(*np.meshgrid(np.linspace(-0.48, 0.48, 7), np.linspace(-0.48, 0.48, 7)), 0).reshape(-1, 3)
+_OUTLINE = vector(np.linspace(-0.48, 0.48, 7), np.linspace(-0.48, 0.48, 7)[:, None], 0).reshape(-1, 3)
 
 
 def furnish(name: str, layout: int) -> Room:

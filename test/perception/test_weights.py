@@ -111,5 +111,7 @@ def test_a_first_run_in_a_new_home_exports_the_weights_and_attempts_no_connectio
     )
     run = subprocess.run([sys.executable, "-c", script, clip, TEST_WEIGHTS], env=clean, capture_output=True, text=True)
     assert run.stdout == "1\n", run.stderr
-    assert (tmp_path / "sockets").read_text().splitlines() == ["watching"] * 4
+    noted = (tmp_path / "sockets").read_text().splitlines()
+    assert set(noted) == {"watching"}
+    assert len(noted) >= 4  # the run, three exports, and any helper that multiprocessing starts
     assert len(list((tmp_path / "home").rglob("exported/*.onnx"))) == 3
