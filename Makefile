@@ -16,11 +16,13 @@ export SOURCE
 demo: setup
 	@$(BIN)/attention-ros demo $${SOURCE:+--source "$$SOURCE"}
 
+# The nodes' tests have timeouts, so they get the machine to themselves.
 test: setup $(VENV)/.test-weights
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --ignore test/nodes --numprocesses 2 --dist worksteal
+	$(BIN)/pytest test/nodes
 
 # Rewrites what follows from the typed settings: the table in docs/nodes.md, and config/attention.yaml.
 docs: $(VENV)/.packages

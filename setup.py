@@ -30,7 +30,7 @@ setup(
         # Only where ROS is not installed; on a robot it comes from the system.
         "ros": ["ros-rclpy~=9.1.2", "ros-rmw-fastrtps-cpp", *(f"ros-{kind}-msgs~=5.5.1" for kind in ROS_MESSAGES)],
         "sim": ["anny~=0.6.2", "moderngl", "trimesh"],
-        "dev": ["hypothesis", "mypy", "psutil", "pytest", "ruff", "types-PyYAML"],
+        "dev": ["hypothesis", "mypy", "psutil", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
     },
     entry_points={
         "console_scripts": [
