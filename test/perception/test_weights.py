@@ -31,7 +31,8 @@ def watch(event, arguments):
         note(f"{event} {arguments}")
         raise OSError("no connection is allowed")
 
-note("watching")
+if "multiprocessing.resource_tracker" not in sys.orig_argv[-1]:  # Python's own helper is watched, but not counted.
+    note("watching")
 sys.addaudithook(watch)
 """
 
@@ -111,7 +112,5 @@ def test_a_first_run_in_a_new_home_exports_the_weights_and_attempts_no_connectio
     )
     run = subprocess.run([sys.executable, "-c", script, clip, TEST_WEIGHTS], env=clean, capture_output=True, text=True)
     assert run.stdout == "1\n", run.stderr
-    noted = (tmp_path / "sockets").read_text().splitlines()
-    assert set(noted) == {"watching"}
-    assert len(noted) >= 4  # the run, three exports, and any helper that multiprocessing starts
+    assert (tmp_path / "sockets").read_text().splitlines() == ["watching"] * 4
     assert len(list((tmp_path / "home").rglob("exported/*.onnx"))) == 3
